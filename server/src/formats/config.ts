@@ -1,0 +1,84 @@
+import * as z from 'zod';
+import type { JsonObject } from './json.ts';
+import { HOSTS, SEVERITIES } from './names.ts';
+
+const strings = z.record(z.string(), z.string());
+const jsonObject = z.record(z.string(), z.unknown()) as z.ZodType<JsonObject>;
+const variables = z.record(z.string(), z.union([z.string(), z.number(), z.boolean(), z.null()]));
+
+export const OAuthClient = z.strictObject({
+  clientId: z.string().optional().describe('A client that is registered with the authorization server.'),
+  clientSecret: z.string().optional().describe('Use ${env:NAME}: this file is made to be committed.'),
+  scope: z.string().optional(),
+  callbackPort: z.int().min(1).max(65535).optional().describe('The loopback port of the redirect URI.'),
+});
+export type OAuthClient = z.infer<typeof OAuthClient>;
+
+export const ServerEntry = z.strictObject({
+  type: z.enum(['stdio', 'http', 'sse']).optional(),
+  command: z.string().optional().describe('The program that starts a stdio server.'),
+  args: z.array(z.string()).optional(),
+  cwd: z.string().optional().describe("Defaults to this file's folder."),
+  env: variables.optional().describe('Added to the environment. null removes a variable.'),
+  envFile: z.string().optional(),
+  build: z
+    .union([z.string(), z.array(z.string()).min(1)])
+    .optional()
+    .describe('Run before the server starts: a shell command line, or a program and its arguments.'),
+  url: z.string().optional().describe('The endpoint of an HTTP server.'),
+  headers: strings.optional(),
+  oauth: OAuthClient.optional(),
+});
+export type ServerEntry = z.infer<typeof ServerEntry>;
+
+export const Suppression = z.strictObject({
+  rule: z.string().describe("A rule's id or AX code."),
+  tool: z.string().optional().describe('Only on this tool.'),
+  at: z
+    .string()
+    .optional()
+    .describe('Only at or below this JSON pointer, which starts at the tool if "tool" is given.'),
+  reason: z.string().regex(/\S/, 'must say why the finding does not apply'),
+});
+export type Suppression = z.infer<typeof Suppression>;
+
+export const ProbeSettings = z.strictObject({
+  read_only: z.array(z.string()).optional().describe('Tools that you vouch change nothing.'),
+  skip: z.array(z.string()).optional().describe('Tools that the battery never calls.'),
+  arguments: z.record(z.string(), jsonObject).optional().describe('Valid arguments, by tool.'),
+});
+export type ProbeSettings = z.infer<typeof ProbeSettings>;
+
+// Loose, as the contract lets these records carry further fields.
+const Principal = z.looseObject({ env: strings.optional(), headers: strings.optional() });
+const Fixture = z.looseObject({
+  disposable: z.boolean().optional().describe('Writes are allowed here.'),
+  env: strings.optional(),
+});
+const Effect = z.looseObject({
+  tool: z.string().optional(),
+  arguments: jsonObject.optional(),
+  result_contains: z.string().optional(),
+  answer_contains: z.string().optional(),
+});
+
+/** `mcp-assay.json`. */
+export const Config = z.strictObject({
+  $schema: z.string().optional(),
+  version: z.literal(1).optional().describe("This file's format. 1 if left out."),
+  servers: z.record(z.string(), ServerEntry).optional(),
+  hosts: z.array(z.enum(HOSTS)).optional().describe('The hosts that the server must work in. Default: all.'),
+  rules: z
+    .record(z.string(), z.enum(['off', ...SEVERITIES]))
+    .optional()
+    .describe('Levels by rule id or AX code.'),
+  suppressions: z.array(Suppression).optional(),
+  probes: z
+    .record(z.string(), ProbeSettings)
+    .optional()
+    .describe('By the name that the server is declared under, or else the name that it reports.'),
+  principals: z.record(z.string(), Principal).optional(),
+  fixtures: z.record(z.string(), Fixture).optional(),
+  effects: z.record(z.string(), Effect).optional(),
+});
+export type Config = z.infer<typeof Config>;

@@ -1,0 +1,48 @@
+import * as z from 'zod';
+import { Finding, NotMeasured, ServerSummary } from './finding.ts';
+import { FORMATS } from './names.ts';
+
+const session = z.int().describe('Which connection of the job, from 1.');
+
+export const EventBody = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('started'), format: z.literal(FORMATS.trace), job: z.string() }),
+  z
+    .object({ type: z.literal('step'), text: z.string() })
+    .describe('What the job is doing or waiting for, until the next step.'),
+  z.object({ type: z.literal('note'), text: z.string() }).describe('Worth telling, but no finding.'),
+  z.object({ type: z.literal('process'), pid: z.int(), status: z.enum(['started', 'ended']) }),
+  z.object({
+    type: z.literal('frame'),
+    session,
+    direction: z.enum(['sent', 'received']),
+    text: z.string().describe('As on the wire.'),
+    kind: z.enum(['request', 'result', 'error', 'notification', 'noise']),
+    label: z.string().describe('The method, and the tool for a call; a reply carries that of its request.'),
+    duration_ms: z.number().optional().describe('For a reply: since its request.'),
+  }),
+  z.object({ type: z.literal('stderr'), session, text: z.string().describe('One or more lines.') }),
+  z.object({ type: z.literal('build'), text: z.string().describe("The build command's output.") }),
+  z.object({ type: z.literal('http'), session, method: z.string(), url: z.string(), status: z.int() }),
+  z.object({ type: z.literal('connected'), server: ServerSummary }),
+  z.object({
+    type: z.literal('catalog'),
+    tools: z.int(),
+    file: z.string().optional().describe('Where the catalog was saved.'),
+  }),
+  z.object({ type: z.literal('findings'), findings: z.array(Finding).describe('Further findings.') }),
+  z.object({
+    type: z.literal('finished'),
+    exit_code: z.int(),
+    error: z.string().optional().describe('Why the job could not do its work.'),
+    called: z.array(z.string()).optional(),
+    not_measured: z.array(NotMeasured).optional(),
+  }),
+]);
+export type EventBody = z.infer<typeof EventBody>;
+
+/** One line of a trace. */
+export const JobEvent = z.intersection(
+  z.object({ seq: z.int(), at_ms: z.number().describe('Since the job started.') }),
+  EventBody,
+);
+export type JobEvent = z.infer<typeof JobEvent>;

@@ -1,0 +1,53 @@
+import type { ExitCode } from './errors.ts';
+import type { EventBody, JobEvent } from './events.ts';
+import type { Host } from './host.ts';
+import type { Revision } from './names.ts';
+import type { ServerChoice } from './target.ts';
+
+/** What every job on a live server takes. */
+export interface ServerRequest {
+  /** The workspace's folder, absolute. */
+  root: string;
+  server: ServerChoice;
+  /** Speak this revision, in place of the newest that the server has. */
+  protocol?: Revision;
+  /** How long a server may take to answer its first request. */
+  startTimeoutMs?: number;
+  /** The configuration, where it is not the root's `mcp-assay.json`. */
+  configFile?: string;
+}
+
+export interface CheckRequest extends ServerRequest {
+  allowRemoteHttp?: boolean;
+  /** Offer the checklist of unmarked tools, even though the user has answered it before. */
+  vouch?: boolean;
+}
+
+/** A job's way to the outside. */
+export interface JobContext {
+  host: Host;
+  signal: AbortSignal;
+  /** Stamps the event, takes the secrets out, passes it on and returns its `seq`. */
+  emit(event: EventBody): number;
+  /** From now on this value appears in no event or report. */
+  keepSecret(value: string): void;
+  /** A copy with the secrets taken out, for whatever leaves the job other than as an event. */
+  redact<T>(value: T): T;
+}
+
+/** `report` is missing when the job could not do its work; the `finished` event says why. */
+export interface JobResult<Report> {
+  exitCode: ExitCode;
+  report?: Report;
+  error?: string;
+}
+
+/** Messages from the editor to the child process that runs one job. */
+export type ToWorker =
+  | { type: 'run'; job: 'check'; request: CheckRequest }
+  | { type: 'answer'; id: number; value?: unknown }
+  | { type: 'cancel' };
+
+/** The last event is always `finished`, after which the worker exits. */
+export type FromWorker =
+  { type: 'events'; events: JobEvent[] } | { type: 'ask'; id: number; method: keyof Host; argument: unknown };

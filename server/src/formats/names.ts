@@ -1,0 +1,25 @@
+// Fixed vocabularies, apart from the zod declarations so that using one does not load zod.
+
+export const SEVERITIES = ['error', 'warning', 'info'] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
+export const HOSTS = ['anthropic', 'claude-code', 'openai', 'gemini', 'vscode', 'cursor'] as const;
+export type HostId = (typeof HOSTS)[number];
+
+export const MODERN_REVISION = '2026-07-28';
+/** Revisions that open with `initialize`, newest first. */
+export const LEGACY_REVISIONS = ['2025-11-25', '2025-06-18', '2025-03-26', '2024-11-05'] as const;
+export const REVISIONS = [MODERN_REVISION, ...LEGACY_REVISIONS] as const;
+export type Revision = (typeof REVISIONS)[number];
+
+export const CONFIG_FILE = 'mcp-assay.json';
+export const PROBE_MANIFEST_FILE = 'mcp-eval.manifest.json';
+export const LOCAL_FOLDER = '.mcp-assay';
+
+/** The `format` field of each stored or printed document. */
+export const FORMATS = {
+  catalog: 'mcp-assay.catalog/1',
+  findings: 'mcp-assay.findings/1',
+  probe: 'mcp-assay.probe/1',
+  trace: 'mcp-assay.trace/1',
+} as const;

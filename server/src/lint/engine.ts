@@ -1,0 +1,122 @@
+import type { Catalog } from '../formats/catalog.ts';
+import type { Config } from '../formats/config.ts';
+import type { Finding, Patch } from '../formats/finding.ts';
+import { isObject, toPointer, type Json } from '../formats/json.ts';
+import { exceedsDepth, MAX_TOOLS, tooDeep, tooManyTools } from '../formats/limits.ts';
+import { HOSTS } from '../formats/names.ts';
+import { levelOf } from './policy.ts';
+import type { Fix, LintSettings, Problem, Rule, ToolContext } from './rule.ts';
+import { CATALOG_RULES } from './rules/index.ts';
+import { Tool } from './tool.ts';
+
+export interface LintOptions {
+  config?: Config;
+  /** The name that the server is declared under; else the catalog's own is used. */
+  serverName?: string;
+  summariesOnly?: boolean;
+  rules?: readonly Rule[];
+}
+
+interface LintedTool {
+  tool: Tool;
+  problems: [Rule, Problem][];
+  /** The problems as findings, for the position that the tool last had. */
+  placed?: { index: number; findings: Finding[] };
+}
+
+/**
+ * Lints successive versions of one catalog. A tool that is the same object as last time is not linted
+ * again, and its findings are the same objects too. Levels and suppressions are `applyPolicy`'s job.
+ */
+export class CatalogLinter {
+  private readonly rules: readonly Rule[];
+  private linted = new WeakMap<object, LintedTool>();
+  private settingsKey = '';
+
+  constructor(private readonly options: LintOptions = {}) {
+    const { rules = CATALOG_RULES, config = {} } = options;
+    this.rules = rules.filter((rule) => levelOf({ rule: rule.id, code: rule.code }, config) !== 'off');
+  }
+
+  lint(catalog: Catalog): Finding[] {
+    if (catalog.tools.length > MAX_TOOLS) throw tooManyTools('The catalog');
+    const settings = this.settingsFor(catalog);
+    const entries = catalog.tools.map((raw, index) => this.entryFor(raw, index, settings));
+    const findings = entries.flatMap(findingsAt);
+
+    const tools = entries.map((entry) => entry.tool);
+    const positions = new Map(tools.map((tool, index) => [tool, index]));
+    for (const rule of this.rules) {
+      const report = (problem: Problem, tool?: Tool): void => {
+        findings.push(toFinding(rule, problem, tool ? `/tools/${positions.get(tool)}` : '', tool));
+      };
+      rule.checkCatalog?.({ ...settings, catalog, tools, report });
+    }
+    return findings;
+  }
+
+  private settingsFor({ protocol, server }: Catalog): LintSettings {
+    const { config, serverName = server?.name, summariesOnly = false } = this.options;
+    const key = `${protocol} ${serverName}`;
+    if (key !== this.settingsKey) this.linted = new WeakMap();
+    this.settingsKey = key;
+    return { hosts: new Set(config?.hosts ?? HOSTS), protocol, serverName, summariesOnly };
+  }
+
+  private entryFor(raw: Json, index: number, settings: LintSettings): LintedTool {
+    const known = isObject(raw) ? this.linted.get(raw) : undefined;
+    if (known) return known;
+    if (exceedsDepth(raw)) throw tooDeep(`The tool at /tools/${index}`);
+    const tool = new Tool(raw);
+    const entry: LintedTool = { tool, problems: [] };
+    let rule: Rule;
+    const context: ToolContext = {
+      ...settings,
+      tool,
+      report: (problem) => entry.problems.push([rule, problem]),
+    };
+    for (rule of this.rules) {
+      rule.checkTool?.(context);
+      if (rule.checkSchema) for (const node of tool.nodes) rule.checkSchema(node, context);
+    }
+    if (isObject(raw)) this.linted.set(raw, entry);
+    return entry;
+  }
+}
+
+export function lintCatalog(catalog: Catalog, options?: LintOptions): Finding[] {
+  return new CatalogLinter(options).lint(catalog);
+}
+
+function findingsAt(entry: LintedTool, index: number): Finding[] {
+  if (entry.placed?.index !== index) {
+    const base = `/tools/${index}`;
+    const findings = entry.problems.map(([rule, problem]) => toFinding(rule, problem, base, entry.tool));
+    entry.placed = { index, findings };
+  }
+  return entry.placed.findings;
+}
+
+function toFinding(rule: Rule, problem: Problem, base: string, tool?: Tool): Finding {
+  return {
+    rule: rule.id,
+    code: rule.code,
+    severity: problem.severity ?? rule.severity,
+    message: problem.message,
+    remedy: problem.remedy ?? rule.remedy,
+    tool: tool?.name || undefined,
+    pointer: base + toPointer(problem.path),
+    anchor: problem.anchor,
+    cause: problem.cause,
+    patches: problem.fixes?.length ? problem.fixes.map((fix) => toPatch(fix, base)) : undefined,
+  };
+}
+
+function toPatch({ title, safety, changes, cursor }: Fix, base: string): Patch {
+  return {
+    title,
+    safety,
+    operations: changes.map(({ path, ...change }) => ({ ...change, pointer: base + toPointer(path) })),
+    cursor: cursor && base + toPointer(cursor),
+  };
+}

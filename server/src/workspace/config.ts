@@ -1,0 +1,17 @@
+import { join, resolve } from 'node:path';
+import type { Config } from '../formats/config.ts';
+import { CONFIG_FILE } from '../formats/names.ts';
+import { readText, readTextIfPresent, workspacePath } from './files.ts';
+
+/** The workspace's configuration, empty if it has none. A faulty one is an input error with its place. */
+export async function loadConfig(root: string, configFile?: string): Promise<Config> {
+  const file = configFile ? resolve(root, configFile) : join(root, CONFIG_FILE);
+  const shownAs = workspacePath(root, file);
+  const text = await (configFile ? readText : readTextIfPresent)(file, shownAs);
+  if (text === undefined) return {};
+  const [{ Config: shape }, { parseAs }] = await Promise.all([
+    import('../formats/config.ts'),
+    import('../locate/shape.ts'),
+  ]);
+  return parseAs(shape, shownAs, text);
+}
