@@ -1,2 +1,35 @@
 #!/usr/bin/env node
-export {};
+import { Command, CommanderError } from 'commander';
+import manifest from '../../../package.json' with { type: 'json' };
+import { EXIT } from '../formats/errors.ts';
+import { failure } from '../jobs/run-job.ts';
+import { addCheck } from './commands/check.ts';
+import { addExplain } from './commands/explain.ts';
+import { addLint } from './commands/lint.ts';
+import { addSnapshot } from './commands/snapshot.ts';
+import { ownArguments } from './options.ts';
+import { exit, printError } from './output.ts';
+
+const program = new Command(manifest.name)
+  .description(manifest.description)
+  .version(manifest.version)
+  .exitOverride()
+  .showHelpAfterError('Add --help to see the usage.')
+  .addHelpText(
+    'after',
+    `
+Start with "mcp-assay check" in your server's folder, or "mcp-assay check -- node server.js".
+
+Exit status: 0 passed; 1 an error finding or a failed gate; 2 bad usage or input;
+3 the server could not be reached, so a retry may help.`,
+  );
+for (const addCommand of [addCheck, addLint, addSnapshot, addExplain]) addCommand(program);
+
+try {
+  await program.parseAsync(ownArguments, { from: 'user' });
+} catch (error) {
+  if (error instanceof CommanderError) await exit(error.exitCode === 0 ? EXIT.passed : EXIT.badInput);
+  const { exitCode, error: message = '' } = failure(error);
+  printError(message);
+  await exit(exitCode);
+}

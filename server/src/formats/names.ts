@@ -21,5 +21,6 @@ export const FORMATS = {
   catalog: 'mcp-assay.catalog/1',
   findings: 'mcp-assay.findings/1',
   probe: 'mcp-assay.probe/1',
+  rules: 'mcp-assay.rules/1',
   trace: 'mcp-assay.trace/1',
 } as const;

@@ -1,0 +1,27 @@
+import * as z from 'zod';
+import { Snapshot } from '../server/src/formats/catalog.ts';
+import { Config } from '../server/src/formats/config.ts';
+import { JobEvent } from '../server/src/formats/events.ts';
+import { FindingsReport } from '../server/src/formats/finding.ts';
+import { ALL_RULES } from '../server/src/jobs/rules.ts';
+import { ruleIndex, rulePage } from '../server/src/report/rule-page.ts';
+
+export const GENERATED_FOLDERS = ['docs/rules', 'schemas'];
+
+const SCHEMAS: Record<string, z.ZodType> = {
+  'mcp-assay': Config,
+  catalog: Snapshot,
+  findings: FindingsReport,
+  'trace-event': JobEvent,
+};
+
+/** The text of each file that derives from the formats and the rule registry, by its path. */
+export function generatedFiles(): Map<string, string> {
+  const files = new Map([['docs/rules/README.md', ruleIndex(ALL_RULES)]]);
+  for (const rule of ALL_RULES) files.set(`docs/rules/${rule.id}.md`, rulePage(rule));
+  for (const [name, shape] of Object.entries(SCHEMAS)) {
+    const schema = z.toJSONSchema(shape, { target: 'draft-7', io: 'input' });
+    files.set(`schemas/${name}.schema.json`, `${JSON.stringify(schema, null, 2)}\n`);
+  }
+  return files;
+}

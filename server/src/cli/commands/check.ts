@@ -1,0 +1,41 @@
+import type { Command } from 'commander';
+import { allOption, serverRequest, withServerOptions, type ServerOptions } from '../options.ts';
+import { exit } from '../output.ts';
+import { printFindings } from '../print-findings.ts';
+import { runInTerminal } from '../run.ts';
+
+interface CheckOptions extends ServerOptions {
+  allowRemoteHttp?: boolean;
+  vouch?: boolean;
+}
+
+export function addCheck(program: Command): void {
+  withServerOptions(program.command('check'))
+    .usage('[options] [-- COMMAND ARGS…]')
+    .summary("lint a server's catalog and run the quick probes")
+    .description(
+      'Start a server, lint its catalog and run the quick probes. Only tools that are marked read-only, or vouched for, are called.',
+    )
+    .addOption(allOption())
+    .option('--allow-remote-http', 'probe a URL that is not on this machine')
+    .option('--vouch', 'ask again which unmarked tools only read')
+    .action(async (options: CheckOptions) => {
+      const request = {
+        ...serverRequest(options),
+        allowRemoteHttp: options.allowRemoteHttp,
+        vouch: options.vouch,
+      };
+      const { check } = await import('../../jobs/check.ts');
+      await exit(
+        await runInTerminal(
+          {
+            name: 'check',
+            work: (context) => check(request, context),
+            print: (report) => printFindings(report, options),
+            keepsTrace: true,
+          },
+          options,
+        ),
+      );
+    });
+}

@@ -1,0 +1,58 @@
+import type { Command } from 'commander';
+import { InputError } from '../../formats/errors.ts';
+import type { FindingsReport } from '../../formats/finding.ts';
+import type { JobContext, JobResult } from '../../formats/job.ts';
+import { lintServer } from '../../jobs/lint-server.ts';
+import {
+  allOption,
+  choosesServer,
+  serverRequest,
+  withServerOptions,
+  type ServerOptions,
+} from '../options.ts';
+import { exit } from '../output.ts';
+import { printFindings } from '../print-findings.ts';
+import { runInTerminal } from '../run.ts';
+
+interface LintOptions extends ServerOptions {
+  fix?: boolean;
+  watch?: boolean;
+}
+
+export function addLint(program: Command): void {
+  withServerOptions(program.command('lint'))
+    .usage('[options] [FILE…] [-- COMMAND ARGS…]')
+    .summary("lint files, or a server's catalog")
+    .description(
+      "Lint catalogs, cases, probe manifests and mcp-assay.json or, with no file, a live server's catalog. No tool is called.",
+    )
+    .argument('[FILE...]', 'files, folders or patterns')
+    .addOption(allOption())
+    .option('--fix', 'apply the safe patches')
+    .option('--watch', 'lint again whenever a file changes')
+    .action(async (files: string[], options: LintOptions) => {
+      if (files.length > 0 && choosesServer(options))
+        throw new InputError('Lint either files or a server, not both at once.');
+      const run = (): Promise<number> =>
+        runInTerminal(
+          {
+            name: 'lint',
+            work: (context) => lint(files, options, context),
+            print: (report) => printFindings(report, options),
+          },
+          options,
+        );
+      if (options.watch) await (await import('../watch.ts')).watch(files, run);
+      else await exit(await run());
+    });
+}
+
+async function lint(
+  files: string[],
+  options: LintOptions,
+  context: JobContext,
+): Promise<JobResult<FindingsReport>> {
+  const request = { ...serverRequest(options), fix: options.fix };
+  if (files.length === 0) return lintServer(request, context);
+  throw new InputError('Name a server.');
+}

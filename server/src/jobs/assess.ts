@@ -1,0 +1,55 @@
+import { EXIT } from '../formats/errors.ts';
+import type { Finding, FindingsReport } from '../formats/finding.ts';
+import type { JobContext, JobResult, ServerRequest } from '../formats/job.ts';
+import { FORMATS } from '../formats/names.ts';
+import { StartFailure } from '../mcp/start-failure.ts';
+import { loadConfig } from '../workspace/config.ts';
+import type { ListedServer, LiveServer } from './live-server.ts';
+import type { Reporter } from './reporter.ts';
+
+export interface Assessment {
+  listed: ListedServer;
+  /** Holds the lint findings already. */
+  reporter: Reporter;
+}
+
+/** How every job with findings begins: start the server, list its catalog and lint it. */
+export async function startAndLint(
+  server: LiveServer,
+  request: ServerRequest,
+  context: JobContext,
+): Promise<Assessment> {
+  const { root, configFile } = request;
+  let loading: Promise<Reporter> | undefined;
+  const loadReporter = (): Promise<Reporter> =>
+    (loading ??= Promise.all([import('./reporter.ts'), loadConfig(root, configFile)]).then(
+      ([{ Reporter }, config]) => new Reporter(root, server.target, config, context),
+    ));
+  // A faulty configuration is thrown below; until then it only cuts the wait short.
+  const starting = server.start(() => void loadReporter().catch(() => server.connector.close()));
+  const listed = await starting.finally(() => loading);
+  const reporter = await loadReporter();
+  await reporter.lint(listed);
+  return { listed, reporter };
+}
+
+export function verdict<Report extends { findings: Finding[] }>(report: Report): JobResult<Report> {
+  const failed = report.findings.some(({ severity }) => severity === 'error');
+  return { exitCode: failed ? EXIT.failed : EXIT.passed, report };
+}
+
+/** Turns a failed start into a report with that one finding. Any other error is thrown again. */
+export async function reportStartFailure(
+  error: unknown,
+  server: LiveServer,
+  context: JobContext,
+): Promise<JobResult<FindingsReport>> {
+  if (!(error instanceof StartFailure)) throw error;
+  const { startFailureFinding } = await import('../probe/rules/start-failed.ts');
+  const findings = [{ ...startFailureFinding(error), location: server.target.declaredAt }];
+  context.emit({ type: 'findings', findings });
+  return {
+    exitCode: error.exitCode,
+    report: { format: FORMATS.findings, tools: 0, findings, suppressed: 0 },
+  };
+}

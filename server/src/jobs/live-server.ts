@@ -1,0 +1,69 @@
+import type { JobContext, ServerRequest } from '../formats/job.ts';
+import type { Target } from '../formats/target.ts';
+import type { Connection } from '../mcp/connection.ts';
+import { Connector } from '../mcp/connector.ts';
+import { quoteLastWords } from '../mcp/failed-handshake.ts';
+import { replyEvidence } from '../mcp/frame.ts';
+import { listCatalog, type ListedCatalog } from '../mcp/listing.ts';
+import { StartFailure } from '../mcp/start-failure.ts';
+import { resolveTarget } from './target.ts';
+
+export interface ListedServer extends ListedCatalog {
+  connection: Connection;
+}
+
+/** The server of one job, from its choice to the end of its last process. */
+export class LiveServer {
+  readonly connector: Connector;
+
+  private constructor(
+    readonly target: Target,
+    private readonly context: JobContext,
+    request: ServerRequest,
+  ) {
+    this.connector = new Connector(target.launch, context, request);
+  }
+
+  /** Nothing is started until `work` calls `start`, and nothing is left running after it. */
+  static async use<T>(
+    request: ServerRequest,
+    context: JobContext,
+    work: (server: LiveServer) => Promise<T>,
+  ): Promise<T> {
+    const target = await resolveTarget(request, context);
+    target.secrets.forEach(context.keepSecret);
+    const server = new LiveServer(target, context, request);
+    try {
+      return await work(server);
+    } finally {
+      await server.connector.close();
+    }
+  }
+
+  /**
+   * Builds, starts, greets and lists, or throws a `StartFailure`. `meanwhile` is called once the server
+   * is on its way, so that our own loading hides behind its start.
+   */
+  async start(meanwhile?: () => void): Promise<ListedServer> {
+    const { target, context } = this;
+    if (target.build) {
+      context.emit({ type: 'step', text: 'Building the server' });
+      await (await import('../mcp/build.ts')).runBuild(target.build, context);
+    }
+    context.emit({ type: 'step', text: 'Waiting for the server to answer' });
+    if (meanwhile) setImmediate(meanwhile);
+    const connection = await this.connector.connect();
+    context.emit({ type: 'connected', server: connection.summary });
+
+    context.emit({ type: 'step', text: 'Waiting for the catalog' });
+    const listed = await listCatalog(connection);
+    context.signal.throwIfAborted();
+    const [first] = listed.listings.tools.pages;
+    if (first?.kind === 'lost' && connection.declares('tools')) {
+      const words = connection.session.lastWords();
+      const message = `Asked for tools/list, the server ${first.message}.${first.cause === 'closed' ? quoteLastWords(words) : ''}`;
+      throw new StartFailure('listing', message, [...replyEvidence(first), ...words]);
+    }
+    return { connection, ...listed };
+  }
+}

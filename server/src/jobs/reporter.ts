@@ -1,0 +1,65 @@
+import type { Catalog } from '../formats/catalog.ts';
+import type { Config } from '../formats/config.ts';
+import type { Finding, FindingsReport, ServerSummary } from '../formats/finding.ts';
+import type { JobContext } from '../formats/job.ts';
+import { FORMATS } from '../formats/names.ts';
+import type { Target } from '../formats/target.ts';
+import { lintCatalog } from '../lint/engine.ts';
+import { applyPolicy } from '../lint/policy.ts';
+import { listingFindings } from '../probe/rules/broken-listing.ts';
+import { workspacePath } from '../workspace/files.ts';
+import type { ListedServer } from './live-server.ts';
+import { Placer } from './place.ts';
+
+/** Takes a live server's findings through the configuration, to their places and out as events. */
+export class Reporter {
+  private readonly placer: Placer;
+  private readonly findings: Finding[] = [];
+  private suppressed = 0;
+  private catalog: Catalog = { tools: [] };
+  private server?: ServerSummary;
+  /** Batches go out in the order that they came in. */
+  private queue: Promise<void> = Promise.resolve();
+
+  constructor(
+    private readonly root: string,
+    private readonly target: Target,
+    readonly config: Config,
+    private readonly context: JobContext,
+  ) {
+    this.placer = new Placer(root, target);
+  }
+
+  /** Saves and lints the catalog. It comes before any other findings. */
+  async lint(listed: ListedServer): Promise<void> {
+    const { connection } = listed;
+    this.server = connection.summary;
+    this.catalog = this.context.redact(listed.catalog);
+    await this.add([
+      ...listingFindings(listed, (capability) => connection.declares(capability)),
+      ...lintCatalog(this.catalog, { config: this.config, serverName: this.target.name }),
+    ]);
+    const { catalogFile } = this.placer;
+    this.context.emit({
+      type: 'catalog',
+      tools: this.catalog.tools.length,
+      file: catalogFile && workspacePath(this.root, catalogFile),
+    });
+  }
+
+  add(findings: readonly Finding[]): Promise<void> {
+    return (this.queue = this.queue.then(async () => {
+      const kept = applyPolicy(findings, this.config);
+      this.suppressed += kept.suppressed;
+      const placed = await this.placer.place(kept.findings, this.catalog);
+      for (const finding of placed) this.findings.push(finding);
+      if (placed.length > 0) this.context.emit({ type: 'findings', findings: placed });
+    }));
+  }
+
+  async report(): Promise<FindingsReport> {
+    await this.queue;
+    const { server, findings, suppressed } = this;
+    return { format: FORMATS.findings, server, tools: this.catalog.tools.length, findings, suppressed };
+  }
+}

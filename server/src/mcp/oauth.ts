@@ -1,0 +1,5 @@
+import type { AuthProvider } from '@modelcontextprotocol/client';
+
+export interface SignIn extends AuthProvider {
+  inProgress: boolean;
+}

@@ -1,0 +1,75 @@
+import { spawnSync } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+
+/** Inherited by all descendants, so that one which leaves the process group is still found. */
+export const MARKER_VARIABLE = 'MCP_ASSAY_PROCESS';
+
+/** A process that leads its own group, and everything that it started. */
+export interface ProcessTree {
+  pid: number;
+  marker?: string;
+}
+
+export interface TreeMember {
+  pid: number;
+  name: string;
+}
+
+/** The processes of the tree that still run. On Windows they cannot be listed, and this is empty. */
+export function membersOf(tree: ProcessTree): TreeMember[] {
+  if (process.platform === 'win32') return [];
+  return process.platform === 'linux' ? membersInProc(tree) : membersInPs(tree);
+}
+
+function membersInProc({ pid: leader, marker }: ProcessTree): TreeMember[] {
+  return readdirSync('/proc').flatMap((pid) => {
+    if (!/^\d+$/.test(pid)) return [];
+    try {
+      const [, name = '', state, group] = /\((.*)\) (\S) \d+ (\d+)/s.exec(
+        readFileSync(`/proc/${pid}/stat`, 'utf8'),
+      )!;
+      const belongs =
+        Number(group) === leader ||
+        (marker !== undefined &&
+          readFileSync(`/proc/${pid}/environ`).includes(`${MARKER_VARIABLE}=${marker}`));
+      return belongs && state !== 'Z' ? [{ pid: Number(pid), name }] : [];
+    } catch {
+      return []; // Gone by now, or another user's.
+    }
+  });
+}
+
+function membersInPs({ pid: leader, marker }: ProcessTree): TreeMember[] {
+  const table = spawnSync('ps', ['-axEww', '-o', 'pid=,pgid=,stat=,command='], {
+    encoding: 'utf8',
+    maxBuffer: Infinity,
+  });
+  return (table.stdout ?? '').split('\n').flatMap((row) => {
+    const [pid, group, state, name = ''] = row.trim().split(/\s+/, 4);
+    const belongs =
+      Number(group) === leader || (marker !== undefined && row.includes(`${MARKER_VARIABLE}=${marker}`));
+    return belongs && !state?.startsWith('Z') ? [{ pid: Number(pid), name }] : [];
+  });
+}
+
+export function signalGroup({ pid }: ProcessTree, signal: NodeJS.Signals): void {
+  signalProcess(-pid, signal);
+}
+
+/** Synchronous, so that it also works while we exit. */
+export function killTree(tree: ProcessTree): void {
+  if (process.platform === 'win32') {
+    spawnSync('taskkill', ['/pid', String(tree.pid), '/T', '/F'], { windowsHide: true });
+    return;
+  }
+  signalGroup(tree, 'SIGKILL');
+  for (const { pid } of membersOf(tree)) signalProcess(pid, 'SIGKILL');
+}
+
+function signalProcess(pid: number, signal: NodeJS.Signals): void {
+  try {
+    process.kill(pid, signal);
+  } catch {
+    // It has ended already.
+  }
+}

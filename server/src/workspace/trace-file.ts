@@ -1,0 +1,39 @@
+import { createWriteStream, readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { finished } from 'node:stream/promises';
+import type { JobEvent } from '../formats/events.ts';
+import { makeLocalPart } from './local-folder.ts';
+
+const KEPT_TRACES = 20;
+const TRACE_NAME = /^\d{4}-\d\d-\d\dT[\d-]+Z-\w+-\d+\.trace\.jsonl$/;
+
+export interface TraceWriter {
+  write(event: JobEvent): void;
+  /** The file, if all of it was written. */
+  close(): Promise<string | undefined>;
+}
+
+/** A new trace in the local folder, which keeps the newest few. A job goes on without one if it must. */
+export function openTrace(root: string, job: string): TraceWriter | undefined {
+  let folder: string;
+  try {
+    folder = makeLocalPart(root, 'traces');
+    const ours = readdirSync(folder).filter((name) => TRACE_NAME.test(name));
+    for (const name of ours.sort().slice(0, 1 - KEPT_TRACES)) rmSync(join(folder, name), { force: true });
+  } catch {
+    return undefined;
+  }
+  const file = join(
+    folder,
+    `${new Date().toISOString().replace(/[:.]/g, '-')}-${job}-${process.pid}.trace.jsonl`,
+  );
+  const stream = createWriteStream(file, { mode: 0o600 });
+  const written = finished(stream).then(
+    () => file,
+    () => undefined,
+  );
+  return {
+    write: (event) => void stream.write(`${JSON.stringify(event)}\n`),
+    close: () => (stream.end(), written),
+  };
+}
