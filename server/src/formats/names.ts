@@ -16,6 +16,9 @@ export const CONFIG_FILE = 'mcp-assay.json';
 export const PROBE_MANIFEST_FILE = 'mcp-eval.manifest.json';
 export const LOCAL_FOLDER = '.mcp-assay';
 
+/** The editor's notice to the language server that a check has saved a new last catalog. */
+export const CATALOG_CHANGED = 'mcpAssay/catalogChanged';
+
 /** The `format` field of each stored or printed document. */
 export const FORMATS = {
   catalog: 'mcp-assay.catalog/1',

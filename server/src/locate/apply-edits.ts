@@ -1,9 +1,12 @@
 import type { Patch } from '../formats/finding.ts';
 import type { Lines } from './lines.ts';
+import type { Splice } from './splice.ts';
 
 export interface Applied {
   text: string;
   patches: Patch[];
+  /** What was done, in the order of the old text. */
+  splices: Splice[];
 }
 
 /**
@@ -12,7 +15,7 @@ export interface Applied {
  */
 export function applyPatches(lines: Lines, patches: readonly Patch[]): Applied {
   const taken = new Set<number>();
-  const accepted: { start: number; end: number; text: string }[] = [];
+  const accepted: Splice[] = [];
   const applied: Patch[] = [];
   for (const patch of patches) {
     const edits = (patch.edits ?? []).map((edit) => ({
@@ -38,5 +41,5 @@ export function applyPatches(lines: Lines, patches: readonly Patch[]): Applied {
     text += lines.text.slice(from, edit.start) + edit.text;
     from = edit.end;
   }
-  return { text: text + lines.text.slice(from), patches: applied };
+  return { text: text + lines.text.slice(from), patches: applied, splices: accepted };
 }

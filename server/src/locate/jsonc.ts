@@ -14,19 +14,23 @@ export interface SyntaxFault {
 export class JsoncFile {
   readonly lines: Lines;
   readonly tree: Node | undefined;
-  readonly value: Json | undefined;
   readonly faults: SyntaxFault[];
+  private parsed?: Json;
 
   constructor(file: string, text: string) {
     this.lines = new Lines(file, text);
     const errors: ParseError[] = [];
     try {
       this.tree = parseTree(text, errors, { allowTrailingComma: true });
-      this.value = this.tree && (getNodeValue(this.tree) as Json);
     } catch (error) {
       throw error instanceof RangeError ? tooDeep(file) : error;
     }
     this.faults = errors.map(describeSyntaxError);
+  }
+
+  get value(): Json | undefined {
+    // Through text, because the tree's objects have no prototype and those of JSON.parse do.
+    return (this.parsed ??= this.tree && JSON.parse(JSON.stringify(getNodeValue(this.tree))));
   }
 
   /** The value, or an error that names the first syntax fault. */
@@ -46,7 +50,7 @@ export class JsoncFile {
   }
 }
 
-export function describeSyntaxError({ error, offset, length }: ParseError): SyntaxFault {
+function describeSyntaxError({ error, offset, length }: ParseError): SyntaxFault {
   const words = printParseErrorCode(error).replace(/\B[A-Z]/g, (letter) => ` ${letter}`);
   return {
     message: `Not valid JSON: ${words.toLowerCase()}.`,
@@ -61,23 +65,32 @@ export function childNode(node: Node, step: string | number): Node | undefined {
   return node.children?.findLast(({ children }) => children?.[0]?.value === String(step))?.children?.[1];
 }
 
+/** The node that a path leads to, or else the last one on the way, with the steps that were left. */
+export function nearestNode(root: Node, path: Path): { node: Node; missing: Path } {
+  let node = root;
+  for (const [index, step] of path.entries()) {
+    const child = childNode(node, step);
+    if (!child) return { node, missing: path.slice(index) };
+    node = child;
+  }
+  return { node, missing: [] };
+}
+
+export function isContainer(node: Node): boolean {
+  return node.type === 'object' || node.type === 'array';
+}
+
+export function spanOf({ offset, length }: Node): Span {
+  return { start: offset, end: offset + length };
+}
+
 /**
  * What to underline for a path: a plain value itself, but only the key or opening bracket of an object
  * or array. A missing member is shown on its nearest parent.
  */
 export function spanAt(root: Node, path: Path, anchor?: 'key'): Span {
-  let node = root;
-  let found = true;
-  for (const step of path) {
-    const child = childNode(node, step);
-    if (!child) {
-      found = false;
-      break;
-    }
-    node = child;
-  }
-  const isContainer = node.type === 'object' || node.type === 'array';
+  const { node, missing } = nearestNode(root, path);
   const key = node.parent?.type === 'property' ? node.parent.children?.[0] : undefined;
-  const shown = key && (isContainer || anchor === 'key' || !found) ? key : node;
-  return { start: shown.offset, end: shown.offset + (shown === node && isContainer ? 1 : shown.length) };
+  if (key && (isContainer(node) || anchor === 'key' || missing.length > 0)) return spanOf(key);
+  return isContainer(node) ? { start: node.offset, end: node.offset + 1 } : spanOf(node);
 }

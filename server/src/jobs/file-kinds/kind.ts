@@ -1,0 +1,57 @@
+import type { Config } from '../../formats/config.ts';
+import type { Finding, Location } from '../../formats/finding.ts';
+import { unreadableFile } from '../../lint/rules/files/unreadable-file.ts';
+import type { SyntaxFault } from '../../locate/jsonc.ts';
+import type { Lines, Span, Unchanged } from '../../locate/lines.ts';
+
+export interface FileContext {
+  root: string;
+  config: Config;
+}
+
+export interface Hover {
+  span: Span;
+  markdown: string;
+}
+
+export interface Completion {
+  label: string;
+  detail?: string;
+  /** The text that `newText` replaces. */
+  span: Span;
+  newText: string;
+}
+
+/** One version of a file. Offsets are into its text. */
+export interface LintedFile {
+  /** Each with a location, before levels and suppressions. The command line refuses an `unreadable` file. */
+  findings: Finding[];
+  tools?: number;
+  /** Gives a finding's patches their edits, where that is too slow to do on every keystroke. */
+  withEdits?(finding: Finding): Finding;
+  hover?(offset: number): Hover | undefined;
+  completions?(offset: number): Completion[];
+  definition?(offset: number): Location | undefined | Promise<Location | undefined>;
+}
+
+/** Lints successive versions of one file. It is opened anew when the configuration or a catalog changes. */
+export type FileLinter = (lines: Lines, unchanged?: Unchanged) => LintedFile | Promise<LintedFile>;
+
+export interface FileKind {
+  /** Base names that settle the kind. A leading `*` stands for anything. */
+  names: readonly string[];
+  /** Base names that other programs use too, so that the content decides. */
+  sharedNames?: readonly string[];
+  /** A quick look at a file whose name settles nothing. */
+  recognises?(text: string): boolean;
+  open(context: FileContext): FileLinter | Promise<FileLinter>;
+}
+
+export function unreadable(lines: Lines, { message, span }: SyntaxFault): Finding {
+  const { id: rule, code, severity } = unreadableFile;
+  return { rule, code, severity, message, location: lines.location(span) };
+}
+
+export function isUnreadable({ rule }: Finding): boolean {
+  return rule === unreadableFile.id;
+}

@@ -1,0 +1,123 @@
+import { isObject, type Json } from '../../formats/json.ts';
+import { MAX_TOOLS, tooDeep, tooManyTools } from '../../formats/limits.ts';
+import { JsoncFile, type SyntaxFault } from '../jsonc.ts';
+import type { Lines, Span } from '../lines.ts';
+import { skipBlank, valueEnd } from './scan.ts';
+
+/** The text of one entry of the tool list. It does not know its place, so it outlives edits elsewhere. */
+export class ToolText {
+  readonly value: Json;
+  /** The first only: those after it are mostly its echoes. Offsets start at the entry. */
+  readonly fault?: SyntaxFault;
+  private parsed?: JsoncFile;
+
+  constructor(readonly text: string) {
+    try {
+      this.value = JSON.parse(text) as Json;
+    } catch {
+      this.value = this.jsonc.value ?? null;
+      [this.fault] = this.jsonc.faults;
+    }
+  }
+
+  /** Built only for tools that have comments, faults or findings. */
+  get jsonc(): JsoncFile {
+    return (this.parsed ??= new JsoncFile('A tool', this.text));
+  }
+}
+
+export interface ToolEntry extends Span {
+  tool: ToolText;
+}
+
+export interface ToolList {
+  /** The offset of the opening bracket. */
+  open: number;
+  /** The offset of the closing bracket, unless a fault hides it. */
+  close?: number;
+  entries: ToolEntry[];
+  faults: SyntaxFault[];
+}
+
+/** What follows a tool that a stray brace has closed too early. */
+const REST_OF_OBJECT = /\}|,?\s*"[^"\n]*"\s*:/y;
+
+/**
+ * Reads the array at `open` one entry at a time, so that a fault stays inside its entry. `known` holds
+ * the sound entries of the last version that no edit touched, by the offset that they now have.
+ */
+export function readToolList(lines: Lines, open: number, known?: ReadonlyMap<number, ToolText>): ToolList {
+  const { text, file } = lines;
+  const list: ToolList = { open, entries: [], faults: [] };
+  const expected = (what: string, start: number): void => {
+    list.faults.push({ message: `Not valid JSON: ${what} expected.`, span: { start, end: start + 1 } });
+  };
+  // A plain slice would keep each edited version of the whole text alive.
+  const cut = (start: number, end: number): ToolText =>
+    new ToolText(known ? structuredClone(text.slice(start, end)) : text.slice(start, end));
+
+  let at = skipBlank(text, open + 1);
+  while (at < text.length && text[at] !== ']') {
+    const start = at;
+    if (text[start] === ',') {
+      expected('value', start);
+      at = skipBlank(text, start + 1);
+      continue;
+    }
+    let tool = known?.get(start);
+    let end = tool ? start + tool.text.length : valueEnd(text, start);
+    if (end === 'too-deep') throw tooDeep(file);
+    if (end !== 'unbalanced') REST_OF_OBJECT.lastIndex = at = skipBlank(text, end);
+    if (end === 'unbalanced' || REST_OF_OBJECT.test(text)) {
+      at = nextSoundPlace(lines, start);
+      end =
+        start +
+        text
+          .slice(start, at)
+          .trimEnd()
+          .replace(/(?!^),$/, '').length;
+      tool = cut(start, end);
+    } else {
+      tool ??= cut(start, end);
+      if (text[at] === ',') at = skipBlank(text, at + 1);
+      else if (at < text.length && text[at] !== ']' && !tool.fault) expected('comma', at);
+    }
+    if (list.entries.push({ start, end, tool }) > MAX_TOOLS) throw tooManyTools(file);
+    if (tool.fault) list.faults.push(placedFault(tool.fault, start));
+  }
+  if (at < text.length) list.close = at;
+  else if (!list.entries.at(-1)?.tool.fault) expected('close bracket', text.length - 1);
+  return list;
+}
+
+function placedFault({ message, span }: SyntaxFault, offset: number): SyntaxFault {
+  return {
+    message: message.replace('end of file', 'comma or close bracket'),
+    span: { start: offset + span.start, end: offset + span.end },
+  };
+}
+
+/**
+ * Where to go on after an entry whose brackets or quotes do not match: at the next brace with the same
+ * indentation, the bracket that closes the list, or the next object that is plainly a tool.
+ */
+function nextSoundPlace(lines: Lines, start: number): number {
+  const { text } = lines;
+  const indent = lines.indentAt(start).length;
+  const opensLine = indent > 0 && lines.positionAt(start).column === indent + 1;
+  const byIndent = opensLine ? `(\\n[ \\t]{${indent}}\\{|\\n[ \\t]{0,${indent - 1}}\\])|` : '';
+  const candidate = new RegExp(`${byIndent}[,}/\\n]\\s{0,200}\\{`, 'g');
+  candidate.lastIndex = start;
+  for (let match; (match = candidate.exec(text));) {
+    const at = candidate.lastIndex - 1;
+    if (match[1] || isToolAt(text, at)) return at;
+  }
+  return text.length;
+}
+
+export function isToolAt(text: string, start: number): boolean {
+  const end = valueEnd(text, start);
+  if (typeof end !== 'number' || !text.slice(start, end).includes('"inputSchema"')) return false;
+  const { value } = new ToolText(text.slice(start, end));
+  return isObject(value) && typeof value.name === 'string' && 'inputSchema' in value;
+}

@@ -1,0 +1,52 @@
+import { readdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Config } from '../formats/config.ts';
+import { CONFIG_FILE } from '../formats/names.ts';
+import type { FileKind } from '../jobs/file-kinds/kind.ts';
+import type { SourceLinter } from '../jobs/source-lint.ts';
+import { readTextIfPresent } from '../workspace/files.ts';
+import { localPath } from '../workspace/local-folder.ts';
+
+/** What a folder's files are linted against. It is replaced as a whole when any of that changes. */
+export class Workspace {
+  private sourceLinter?: Promise<SourceLinter | undefined>;
+
+  private constructor(
+    readonly root: string,
+    readonly config: Config,
+  ) {}
+
+  /** `openConfig` is the configuration's text in the editor, which counts before the file on disk. */
+  static async load(root: string, openConfig?: string): Promise<Workspace> {
+    const text = openConfig ?? (await readTextIfPresent(join(root, CONFIG_FILE)).catch(() => undefined));
+    if (text === undefined) return new Workspace(root, {});
+    const { soundPartOfConfig } = await import('./sound-config.ts');
+    return new Workspace(root, soundPartOfConfig(text));
+  }
+
+  /** Typing the reason of a suppression changes no finding, once it has a first letter. */
+  lintsLike(other: Workspace): boolean {
+    const essence = ({ config }: Workspace): string =>
+      JSON.stringify({
+        ...config,
+        suppressions: config.suppressions?.map((entry) => ({ ...entry, reason: '' })),
+      });
+    return essence(this) === essence(other);
+  }
+
+  /** Source code has findings only once a server has been checked here; until then no parser is loaded. */
+  readonly sourceKind: FileKind = {
+    names: [],
+    open: async () => {
+      const linter = await (this.sourceLinter ??= this.openSourceLinter());
+      return ({ file, text }) => ({ findings: linter?.lint(file, text) ?? [] });
+    },
+  };
+
+  private async openSourceLinter(): Promise<SourceLinter | undefined> {
+    const catalogs = await readdir(localPath(this.root, 'catalogs')).catch(() => []);
+    if (catalogs.length === 0) return undefined;
+    const { SourceLinter } = await import('../jobs/source-lint.ts');
+    return SourceLinter.open(this.root, this.config);
+  }
+}
