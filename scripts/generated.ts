@@ -3,6 +3,7 @@ import { Snapshot } from '../server/src/formats/catalog.ts';
 import { Config } from '../server/src/formats/config.ts';
 import { JobEvent } from '../server/src/formats/events.ts';
 import { FindingsReport } from '../server/src/formats/finding.ts';
+import { ProbeManifest } from '../server/src/formats/probe-manifest.ts';
 import { ALL_RULES } from '../server/src/jobs/rules.ts';
 import { ruleIndex, rulePage } from '../server/src/report/rule-page.ts';
 
@@ -12,6 +13,7 @@ const SCHEMAS: Record<string, z.ZodType> = {
   'mcp-assay': Config,
   catalog: Snapshot,
   findings: FindingsReport,
+  'probe-manifest': ProbeManifest,
   'trace-event': JobEvent,
 };
 

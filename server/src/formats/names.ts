@@ -27,3 +27,29 @@ export const FORMATS = {
   rules: 'mcp-assay.rules/1',
   trace: 'mcp-assay.trace/1',
 } as const;
+
+/** The kinds of case in a probe manifest. */
+export const PROBE_KINDS = [
+  'discovery-cost',
+  'token-cost',
+  'schema-guessability',
+  'degradation-over-n',
+  'instruction-fidelity',
+  'error-honesty',
+  'error-guidance',
+  'state-recovery',
+  'contention',
+  'latency-budget',
+  'pagination',
+  'surface-listing',
+  'payload-bounds',
+  'output-schema',
+  'cancellation',
+  'protocol-negotiation',
+  'sampling',
+  'elicitation',
+  'resource-subscription',
+  'completion',
+  'workflow',
+] as const;
+export type ProbeKind = (typeof PROBE_KINDS)[number];
