@@ -1,0 +1,49 @@
+import * as vscode from 'vscode';
+import type { Choice, Host } from '../../server/src/formats/host.ts';
+
+/** Quick picks draw `$(name)` as an icon and prompts follow Markdown links, even to commands. */
+const asText = (text: string): string => text.replaceAll('$(', '\\$(').replaceAll('](', '] (');
+
+const itemsOf = (choices: Choice[]): (vscode.QuickPickItem & { value: string })[] =>
+  choices.map(({ value, label, detail }) => ({
+    value,
+    label: asText(label),
+    detail: detail && asText(detail),
+  }));
+
+/** `dismiss` closes a question that is still open when its job ends. */
+export function editorHost(secrets: vscode.SecretStorage, dismiss: vscode.CancellationToken): Host {
+  // Users look things up in other windows before they answer.
+  const common = { title: 'MCP Assay', ignoreFocusOut: true };
+  return {
+    async confirm({ message, detail, action }) {
+      const answer = await vscode.window.showWarningMessage(message, { modal: true, detail }, action);
+      return answer === undefined ? undefined : true;
+    },
+    async pick({ message, choices }) {
+      const options = { ...common, prompt: asText(message) };
+      return (await vscode.window.showQuickPick(itemsOf(choices), options, dismiss))?.value;
+    },
+    async checklist({ message, choices }) {
+      const options = { ...common, prompt: asText(message), canPickMany: true } as const;
+      const ticked = await vscode.window.showQuickPick(itemsOf(choices), options, dismiss);
+      return ticked?.map(({ value }) => value);
+    },
+    async input({ message, initial, password }) {
+      return vscode.window.showInputBox(
+        { ...common, prompt: asText(message), value: initial, password },
+        dismiss,
+      );
+    },
+    async openBrowser({ url }) {
+      // The address comes from a server, and other schemes start programs.
+      return /^https?:\/\//i.test(url) && vscode.env.openExternal(vscode.Uri.parse(url));
+    },
+    async readSecret({ key }) {
+      return secrets.get(key);
+    },
+    async storeSecret({ key, value }) {
+      await (value === undefined ? secrets.delete(key) : secrets.store(key, value));
+    },
+  };
+}

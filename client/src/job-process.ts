@@ -1,0 +1,98 @@
+import { fork, type ChildProcess } from 'node:child_process';
+import { EXIT, messageOf } from '../../server/src/formats/errors.ts';
+import type { JobEvent } from '../../server/src/formats/events.ts';
+import type { Host } from '../../server/src/formats/host.ts';
+import type { CheckRequest, FromWorker, ToWorker } from '../../server/src/formats/job.ts';
+import { killTree } from '../../server/src/mcp/process-tree.ts';
+
+const CANCEL_GRACE_MS = 3000;
+
+export interface JobListener {
+  /** The last event is always `finished`, however the worker ends. */
+  events(events: JobEvent[]): void;
+  /** What the worker printed, or a fault of our own. */
+  trouble(text: string): void;
+}
+
+/** One job in a child process, so that nothing a server does can freeze the editor. */
+export class JobProcess {
+  /** Settles once the worker and all that it started have ended. */
+  readonly ended: Promise<void>;
+  private readonly worker: ChildProcess;
+  private readonly startedAt = performance.now();
+  private readonly processes = new Set<number>();
+  private last?: JobEvent;
+  private forcing?: NodeJS.Timeout;
+
+  constructor(
+    workerFile: string,
+    request: CheckRequest,
+    private readonly host: Host,
+    private readonly listener: JobListener,
+  ) {
+    this.worker = fork(workerFile, {
+      env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
+      // The extension host's own flags, such as its debug port, are not for the worker.
+      execArgv: [],
+      stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
+    });
+    this.worker.stderr?.setEncoding('utf8').on('data', (text: string) => listener.trouble(text));
+    this.worker.on('error', (error) => listener.trouble(error.message));
+    this.worker.on('message', (message: FromWorker) => this.receive(message));
+    this.ended = new Promise((resolve) => {
+      this.worker.on('close', (code, signal) => {
+        this.cleanUp(signal ?? `exit code ${code}`);
+        resolve();
+      });
+    });
+    this.send({ type: 'run', job: 'check', request });
+  }
+
+  get elapsedMs(): number {
+    return performance.now() - this.startedAt;
+  }
+
+  /** Asks the job to stop, and forces it after a grace period or when called again. */
+  cancel(): void {
+    const force = (): void => void this.worker.kill('SIGKILL');
+    if (this.forcing) return force();
+    this.forcing = setTimeout(force, CANCEL_GRACE_MS);
+    this.send({ type: 'cancel' });
+  }
+
+  private send(message: ToWorker): void {
+    if (this.worker.connected) this.worker.send(message);
+  }
+
+  private receive(message: FromWorker): void {
+    if (message.type === 'ask') return void this.answer(message);
+    for (const event of message.events) {
+      if (event.type === 'process') this.processes[event.status === 'started' ? 'add' : 'delete'](event.pid);
+      this.last = event;
+    }
+    this.listener.events(message.events);
+  }
+
+  private async answer({ id, method, argument }: Extract<FromWorker, { type: 'ask' }>): Promise<void> {
+    try {
+      this.send({ type: 'answer', id, value: await this.host[method](argument as never) });
+    } catch (error) {
+      this.listener.trouble(messageOf(error));
+      this.send({ type: 'answer', id });
+    }
+  }
+
+  private cleanUp(how: string): void {
+    clearTimeout(this.forcing);
+    for (const pid of this.processes) killTree({ pid });
+    if (this.last?.type === 'finished') return;
+    const outcome = this.forcing
+      ? { exit_code: EXIT.cancelled }
+      : {
+          exit_code: EXIT.badInput,
+          error: `The check stopped unexpectedly (${how}). See the MCP Assay log.`,
+        };
+    const seq = (this.last?.seq ?? 0) + 1;
+    this.listener.events([{ type: 'finished', seq, at_ms: this.elapsedMs, ...outcome }]);
+  }
+}

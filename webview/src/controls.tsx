@@ -1,0 +1,64 @@
+import type { ComponentChildren, VNode } from 'preact';
+import { useState } from 'preact/hooks';
+
+const PAGE = 50;
+
+/** With no label it is decoration, and a screen reader passes over it. */
+export function Icon({ name, label, spin }: { name: string; label?: string; spin?: boolean }): VNode {
+  const classes = `codicon codicon-${name}${spin ? ' spin' : ''}`;
+  if (!label) return <span class={classes} aria-hidden="true" />;
+  return <span class={classes} role="img" aria-label={label} title={label} />;
+}
+
+interface ButtonProps {
+  look: 'primary' | 'secondary' | 'link' | 'tool';
+  icon?: string;
+  title?: string;
+  expanded?: boolean;
+  onClick(): void;
+  children?: ComponentChildren;
+}
+
+export function Button({ look, icon, title, expanded, onClick, children }: ButtonProps): VNode {
+  return (
+    <button type="button" class={look} title={title} aria-expanded={expanded} onClick={onClick}>
+      {icon && <Icon name={icon} />}
+      {children && <span>{children}</span>}
+    </button>
+  );
+}
+
+export function Toggle(props: {
+  open: boolean;
+  set(open: boolean): void;
+  children: ComponentChildren;
+}): VNode {
+  const { open, set, children } = props;
+  return (
+    <Button
+      look="link"
+      icon={open ? 'chevron-down' : 'chevron-right'}
+      expanded={open}
+      onClick={() => set(!open)}
+    >
+      {children}
+    </Button>
+  );
+}
+
+/** Draws a long list a page at a time. */
+export function Paged<Item>({ items, draw }: { items: readonly Item[]; draw(item: Item): VNode }): VNode {
+  const [shown, setShown] = useState(PAGE);
+  return (
+    <>
+      {items.slice(0, shown).map(draw)}
+      {items.length > shown && (
+        <li class="more">
+          <Button look="link" onClick={() => setShown(shown * 4)}>
+            Show more ({(items.length - shown).toLocaleString('en')} left)
+          </Button>
+        </li>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,87 @@
+import type { Finding, ServerSummary } from '../../server/src/formats/finding.ts';
+import type {
+  PatchAddress,
+  PatchOutcome,
+  ShownEvent,
+  ToInspector,
+} from '../../server/src/formats/inspector.ts';
+
+type EventOf<Type> = Extract<ShownEvent, { type: Type }>;
+
+/** A line of the traffic list: a frame, an HTTP exchange, or one line of output. */
+export interface Row {
+  event: EventOf<'frame' | 'stderr' | 'build' | 'http'>;
+  text: string;
+}
+
+export interface ListedFinding extends Finding {
+  /** Its place in the order of arrival, by which the editor knows it. */
+  index: number;
+}
+
+/** One job, folded from its events. Lists grow in place, so that a long job costs no copying. */
+export class JobView {
+  server?: ServerSummary;
+  tools?: number;
+  step?: EventOf<'step'>;
+  finished?: EventOf<'finished'>;
+  stopping = false;
+  readonly notes: string[] = [];
+  readonly findings: ListedFinding[] = [];
+  readonly rows: Row[] = [];
+  private readonly outcomes = new Map<string, PatchOutcome>();
+  private startedAt = performance.now();
+
+  constructor(readonly subject: string) {}
+
+  /** How long the current step has taken. */
+  get waitMs(): number {
+    return performance.now() - this.startedAt - (this.step?.at_ms ?? 0);
+  }
+
+  outcomeOf({ finding, patch }: PatchAddress): PatchOutcome | undefined {
+    return this.outcomes.get(`${finding}/${patch}`);
+  }
+
+  take(message: ToInspector): void {
+    if (message.type === 'events') for (const event of message.events) this.fold(event);
+    if (message.type === 'clock') this.startedAt = performance.now() - message.at_ms;
+    if (message.type === 'stopping') this.stopping = true;
+    if (message.type === 'patched') {
+      this.outcomes.set(`${message.address.finding}/${message.address.patch}`, message.outcome);
+    }
+  }
+
+  private fold(event: ShownEvent): void {
+    switch (event.type) {
+      case 'step':
+        this.step = event;
+        this.startedAt = performance.now() - event.at_ms;
+        break;
+      case 'note':
+        this.notes.push(event.text);
+        break;
+      case 'connected':
+        this.server = event.server;
+        break;
+      case 'catalog':
+        this.tools = event.tools;
+        break;
+      case 'findings':
+        for (const finding of event.findings) this.findings.push({ ...finding, index: this.findings.length });
+        break;
+      case 'frame':
+        this.rows.push({ event, text: event.text });
+        break;
+      case 'http':
+        this.rows.push({ event, text: `${event.method} ${event.url} ${event.status}` });
+        break;
+      case 'stderr':
+      case 'build':
+        for (const text of event.text.split(/\r?\n/)) if (text.trim()) this.rows.push({ event, text });
+        break;
+      case 'finished':
+        this.finished = event;
+    }
+  }
+}

@@ -1,0 +1,70 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Patch } from '../../server/src/formats/finding.ts';
+import type { PatchAddress } from '../../server/src/formats/inspector.ts';
+import { Button, Icon } from './controls.tsx';
+import { send } from './editor.ts';
+import type { JobView } from './job-view.ts';
+
+/** A safe patch applies at a click; one that needs review shows its change first. */
+export function PatchOffer({
+  patch,
+  address,
+  job,
+}: {
+  patch: Patch;
+  address: PatchAddress;
+  job: JobView;
+}): VNode | null {
+  const [previewing, setPreviewing] = useState(false);
+  const { title, safety, edits = [] } = patch;
+  const outcome = job.outcomeOf(address);
+  if (edits.length === 0) return null;
+  if (outcome) {
+    return (
+      <span class="fact" role="status">
+        <Icon name={outcome === 'applied' ? 'check' : 'warning'} />
+        {outcome === 'applied'
+          ? 'Applied. Check again to confirm.'
+          : 'Not applied: that text has changed. Check again.'}
+      </span>
+    );
+  }
+  const apply = (): void => send({ type: 'apply', address });
+  if (safety === 'safe') {
+    return (
+      <Button look="link" icon="lightbulb-autofix" title="Apply this safe patch" onClick={apply}>
+        {title}
+      </Button>
+    );
+  }
+  return (
+    <>
+      <Button
+        look="link"
+        icon="lightbulb"
+        title="Preview this patch"
+        expanded={previewing}
+        onClick={() => setPreviewing(!previewing)}
+      >
+        {title}…
+      </Button>
+      {previewing && (
+        <div class="preview">
+          {edits.map(({ location, old_text, new_text }, index) => (
+            <div key={index}>
+              <p class="muted">
+                {location.file}:{location.line}
+              </p>
+              {old_text && <del>{old_text}</del>}
+              {new_text && <ins>{new_text}</ins>}
+            </div>
+          ))}
+          <Button look="secondary" onClick={apply}>
+            Apply
+          </Button>
+        </div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,96 @@
+import type { VNode } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+
+const ROW_HEIGHT = 22;
+const SPARE_ROWS = 10;
+
+interface ListProps<Item> {
+  label: string;
+  items: readonly Item[];
+  selected: Item | undefined;
+  select(item: Item | undefined): void;
+  draw(item: Item): VNode;
+}
+
+/** A list box that draws only the rows in view, and follows its end until the user looks elsewhere. */
+export function WindowedList<Item>({ label, items, selected, select, draw }: ListProps<Item>): VNode {
+  const box = useRef<HTMLDivElement>(null);
+  const following = useRef(true);
+  const [view, setView] = useState({ top: 0, height: 0 });
+  const position = selected === undefined ? -1 : items.indexOf(selected);
+
+  const measure = (): void => setView({ top: box.current!.scrollTop, height: box.current!.clientHeight });
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(measure);
+    observer.observe(box.current!);
+    return () => observer.disconnect();
+  }, []);
+  useLayoutEffect(() => {
+    if (following.current && position < 0) box.current!.scrollTop = box.current!.scrollHeight;
+    measure();
+  }, [items.length, view.height]);
+  useLayoutEffect(() => {
+    if (position < 0) return;
+    const list = box.current!;
+    const top = position * ROW_HEIGHT;
+    list.scrollTop = Math.min(top, Math.max(list.scrollTop, top + ROW_HEIGHT - list.clientHeight));
+  }, [position, view.height]);
+
+  const onScroll = (): void => {
+    const { scrollTop, scrollHeight, clientHeight } = box.current!;
+    following.current = scrollTop + clientHeight > scrollHeight - ROW_HEIGHT;
+    measure();
+  };
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.key === 'Escape') return select(undefined);
+    const page = Math.floor(view.height / ROW_HEIGHT);
+    const from = position < 0 ? Math.ceil(view.top / ROW_HEIGHT) - 1 : position;
+    const steps = {
+      ArrowDown: 1,
+      ArrowUp: -1,
+      PageDown: page,
+      PageUp: -page,
+      End: Infinity,
+      Home: -Infinity,
+    };
+    if (!Object.hasOwn(steps, event.key)) return;
+    event.preventDefault();
+    select(items[Math.max(0, Math.min(items.length - 1, from + steps[event.key as keyof typeof steps]))]);
+  };
+
+  const first = Math.max(0, Math.floor(view.top / ROW_HEIGHT) - SPARE_ROWS);
+  const inView = items.slice(first, first + Math.ceil(view.height / ROW_HEIGHT) + 2 * SPARE_ROWS);
+  return (
+    <div
+      ref={box}
+      class="list"
+      role="listbox"
+      tabIndex={0}
+      aria-label={label}
+      aria-activedescendant={position < 0 ? undefined : `row-${position}`}
+      onScroll={onScroll}
+      onKeyDown={onKeyDown}
+    >
+      <div role="none" style={{ height: `${items.length * ROW_HEIGHT}px` }}>
+        {inView.map((item, offset) => {
+          const index = first + offset;
+          return (
+            <div
+              key={index}
+              id={`row-${index}`}
+              class="row"
+              role="option"
+              aria-selected={index === position}
+              aria-posinset={index + 1}
+              aria-setsize={items.length}
+              style={{ top: `${index * ROW_HEIGHT}px`, height: `${ROW_HEIGHT}px` }}
+              onClick={() => select(index === position ? undefined : item)}
+            >
+              {draw(item)}
+            </div>
+          );
+        })}
+      </div>
+    </div>
+  );
+}
