@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
 import { unescape } from 'node:querystring';
-import type { Launch } from '../formats/target.ts';
 
 const SECRET_WORD =
   /^(pass|pwd|pat|jwt|auth|authorization|bearer|cookie|credentials?|sig|signature|dsn)$|(token|secret|password|passwd|passphrase|(api|access|secret|private)key)$/;
@@ -11,7 +10,7 @@ const ORDINARY_KEY = /\b(project|space|issue|sort|primary|foreign|partition|cach
 const COMMON_VALUE = /^(password|postgres|required|optional|disabled|undefined|changeme|localhost)$/i;
 const AUTH_SCHEME = /^(?:bearer|basic|token) +/i;
 
-export function isSecretName(name: string): boolean {
+function isSecretName(name: string): boolean {
   const words =
     name
       .replace(/([a-z])([A-Z])/g, '$1 $2')
@@ -69,19 +68,10 @@ function credentialsInRecord(record: Record<string, string>): string[] {
   ]);
 }
 
-/** The credentials in a URL, which `httpLaunch` may have moved out of it. */
-export function secretsInUrl(url: string): string[] {
-  return credentialsInText(url).filter(isWorthMasking);
-}
-
-/** The values in a launch that must reach no trace, report or log. */
-export function secretsOf(launch: Launch): string[] {
-  const found =
-    launch.transport === 'stdio'
-      ? [...credentialsInRecord(launch.env), ...launch.args.flatMap(credentialsInWord)]
-      : [...credentialsInRecord(launch.headers), ...credentialsInText(launch.url)];
-  if (launch.transport !== 'stdio' && launch.oauth?.clientSecret) found.push(launch.oauth.clientSecret);
-  return found.filter(isWorthMasking);
+/** The values that must reach no trace, report or log, out of arguments or URLs, variables and headers. */
+export function secretsIn(words: readonly string[], ...records: Record<string, string>[]): string[] {
+  const found = [...words.flatMap(credentialsInWord), ...records.flatMap(credentialsInRecord)];
+  return [...new Set(found)].filter(isWorthMasking);
 }
 
 /** The words of a command, or a URL, with even the shortest credential hidden. Variables stay. */

@@ -1,4 +1,5 @@
 import type { Location } from '../../formats/finding.ts';
+import { CONFIG_FILE } from '../../formats/names.ts';
 
 /** A server as it may be shown: none of these strings holds a credential. */
 export interface ListedServer {
@@ -31,13 +32,18 @@ export interface Discovery {
   problems: FileProblem[];
 }
 
-/** Every file that discovery starts from, relative to the root, for those who watch them. */
+/** Where hosts declare servers, in order of preference, with the way that each writes variables. */
+export const HOST_FILES = [
+  { file: '.vscode/mcp.json', syntax: 'editor' },
+  { file: '.mcp.json', syntax: 'braces' },
+  { file: '.cursor/mcp.json', syntax: 'editor' },
+  { file: '.gemini/settings.json', syntax: 'shell' },
+] as const;
+
+/** The files that discovery starts from, relative to the root, for those who watch them. */
 export const DISCOVERY_FILES = [
-  'mcp-assay.json',
-  '.vscode/mcp.json',
-  '.mcp.json',
-  '.cursor/mcp.json',
-  '.gemini/settings.json',
+  CONFIG_FILE,
+  ...HOST_FILES.map(({ file }) => file),
   'package.json',
   'pyproject.toml',
   'go.mod',
