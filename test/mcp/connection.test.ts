@@ -26,10 +26,13 @@ describe('servers on the official SDKs', () => {
     expect(value).toEqual({ protocol, transport: 'stdio', text: 'Tórshavn: 3.1 m' });
   });
 
-  test.each(['dual', 'modern'])('a %s server that starts slowly still speaks the newest revision', async (era) => {
-    const { value } = await withConnector(stdio(sdkServer(era), { START_DELAY_MS: '1100' }), listAndCall);
-    expect(value).toMatchObject({ protocol: '2026-07-28', text: 'Tórshavn: 3.1 m' });
-  });
+  test.each(['dual', 'modern'])(
+    'a %s server that starts slowly still speaks the newest revision',
+    async (era) => {
+      const { value } = await withConnector(stdio(sdkServer(era), { START_DELAY_MS: '1100' }), listAndCall);
+      expect(value).toMatchObject({ protocol: '2026-07-28', text: 'Tórshavn: 3.1 m' });
+    },
+  );
 
   test.each([
     ['legacy', 'events', '2025-11-25', 'http'],
@@ -54,10 +57,17 @@ describe('servers on the official SDKs', () => {
     const handler = handlerFor('legacy', 'events');
     const seen = [];
     const origin = await serve((request, response) => {
-      seen.push({ method: request.method, id: request.headers['mcp-session-id'], team: request.headers['x-team'] });
+      seen.push({
+        method: request.method,
+        id: request.headers['mcp-session-id'],
+        team: request.headers['x-team'],
+      });
       return handler(request, response);
     });
-    const { events } = await withConnector(http(`${origin}/mcp`, { headers: { 'X-Team': 'blue' } }), listAndCall);
+    const { events } = await withConnector(
+      http(`${origin}/mcp`, { headers: { 'X-Team': 'blue' } }),
+      listAndCall,
+    );
     expect(seen.at(-1)).toEqual({ method: 'DELETE', id: expect.any(String), team: 'blue' });
     expect(JSON.stringify(events)).not.toContain(seen.at(-1).id);
   });
@@ -102,15 +112,26 @@ describe('lists', () => {
 
 describe('frames', () => {
   test('each request from the server gets an answer', async () => {
-    const { events } = await withConnector(stdio(rawServer('asks=ping,roots/list,elicitation/create,sampling/createMessage')), list);
-    const answers = events.filter(({ direction, text }) => direction === 'sent' && text.includes('"ask-')).map(({ text }) => JSON.parse(text));
-    expect(answers.map(({ result, error }) => result ?? error.code)).toEqual([{}, { roots: [] }, { action: 'decline' }, -32601]);
+    const { events } = await withConnector(
+      stdio(rawServer('asks=ping,roots/list,elicitation/create,sampling/createMessage')),
+      list,
+    );
+    const answers = events
+      .filter(({ direction, text }) => direction === 'sent' && text.includes('"ask-'))
+      .map(({ text }) => JSON.parse(text));
+    expect(answers.map(({ result, error }) => result ?? error.code)).toEqual([
+      {},
+      { roots: [] },
+      { action: 'decline' },
+      -32601,
+    ]);
   });
 
   test('progress extends a time-out, up to a limit', async () => {
     const { value } = await withConnector(stdio(rawServer()), async (connector) => {
       const connection = await connector.connect();
-      const call = (steps, maxTotalMs) => connection.callTool({ name: 'gauge' }, { steps }, { timeoutMs: 1500, maxTotalMs });
+      const call = (steps, maxTotalMs) =>
+        connection.callTool({ name: 'gauge' }, { steps }, { timeoutMs: 1500, maxTotalMs });
       return Promise.all([call(40, 50_000), call(1000, 2000)]);
     });
     expect(value.map(({ kind, cause }) => cause ?? kind)).toEqual(['result', 'timeout']);
@@ -144,7 +165,11 @@ describe('a failed start names its step', () => {
 
   test.each([
     [['no-such-program'], 'start', /"no-such-program" was not found/],
-    [rawServer('throw=GAUGE_URL is not set'), 'start', /exited with status 1 .* Error: GAUGE_URL is not set$/],
+    [
+      rawServer('throw=GAUGE_URL is not set'),
+      'start',
+      /exited with status 1 .* Error: GAUGE_URL is not set$/,
+    ],
   ])('%j', async (command, step, message) => {
     const { error } = await withConnector(stdio(command), connect);
     expect(error).toMatchObject({ step, message: expect.stringMatching(message) });
@@ -161,9 +186,14 @@ describe('a failed start names its step', () => {
   });
 
   test('a web page', async () => {
-    const origin = await serve((_, response) => response.writeHead(404, { 'content-type': 'text/html' }).end('<h1>Cannot POST /</h1>'));
+    const origin = await serve((_, response) =>
+      response.writeHead(404, { 'content-type': 'text/html' }).end('<h1>Cannot POST /</h1>'),
+    );
     const { error } = await withConnector(http(origin), connect);
-    expect(error).toMatchObject({ step: 'handshake', message: expect.stringMatching(/HTTP 404 \(text\/html\)/) });
+    expect(error).toMatchObject({
+      step: 'handshake',
+      message: expect.stringMatching(/HTTP 404 \(text\/html\)/),
+    });
     expect(error.evidence.at(-1).text).toContain('Cannot POST /');
   });
 
@@ -171,7 +201,10 @@ describe('a failed start names its step', () => {
     const reached = [];
     const other = await serve((request, response) => response.end(String(reached.push(request.headers))));
     const origin = await serve((_, response) => response.writeHead(307, { location: other }).end());
-    const { error } = await withConnector(http(origin, { headers: { Authorization: 'Bearer tide-table-key' } }), connect);
+    const { error } = await withConnector(
+      http(origin, { headers: { Authorization: 'Bearer tide-table-key' } }),
+      connect,
+    );
     expect(error.message).toMatch(/redirected to another origin/);
     expect(reached).toEqual([]);
   });

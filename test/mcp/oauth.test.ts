@@ -22,7 +22,10 @@ async function protectedServer({ era = 'legacy', style = 'events', registration 
     const grant = new provider.Grant({ accountId: 'keeper', clientId: params.client_id });
     grant.addOIDCScope(params.scope);
     grant.addResourceScope(url, 'tides');
-    await provider.interactionFinished(request, response, { login: { accountId: 'keeper' }, consent: { grantId: await grant.save() } });
+    await provider.interactionFinished(request, response, {
+      login: { accountId: 'keeper' },
+      consent: { grantId: await grant.save() },
+    });
   });
   const handler = handlerFor(era, style);
   const origin = await serve(async (request, response) => {
@@ -35,11 +38,17 @@ async function protectedServer({ era = 'legacy', style = 'events', registration 
       seen.tokens.add(token);
       return handler(request, response);
     }
-    response.writeHead(401, { 'www-authenticate': `Bearer resource_metadata="${origin}/.well-known/oauth-protected-resource"` }).end();
+    response
+      .writeHead(401, {
+        'www-authenticate': `Bearer resource_metadata="${origin}/.well-known/oauth-protected-resource"`,
+      })
+      .end();
   });
   const url = `${origin}/mcp`;
   // It warns of its in-memory store and test keys.
-  const quiet = [vi.spyOn(console, 'warn'), vi.spyOn(console, 'info')].map((spy) => spy.mockImplementation(() => {}));
+  const quiet = [vi.spyOn(console, 'warn'), vi.spyOn(console, 'info')].map((spy) =>
+    spy.mockImplementation(() => {}),
+  );
   const provider = new Provider(issuer, {
     clients: [REGISTERED],
     scopes: ['openid', 'offline_access', 'tides'],
@@ -54,7 +63,9 @@ async function protectedServer({ era = 'legacy', style = 'events', registration 
     },
   });
   for (const spy of quiet) spy.mockRestore();
-  provider.on('grant.success', ({ oidc }) => seen.grants.push([oidc.params.grant_type, oidc.params.resource]));
+  provider.on('grant.success', ({ oidc }) =>
+    seen.grants.push([oidc.params.grant_type, oidc.params.resource]),
+  );
   return { url, seen };
 }
 
@@ -68,10 +79,14 @@ function user(meddle = () => {}) {
     async openBrowser({ url }) {
       pages.push(new URL(url));
       const cookies = new Map();
-      for (let next = new URL(url); next; ) {
+      for (let next = new URL(url); next;) {
         if (next.pathname === '/callback') await meddle(next);
-        const response = await fetch(next, { redirect: 'manual', headers: { cookie: [...cookies.values()].join('; ') } });
-        for (const cookie of response.headers.getSetCookie()) cookies.set(cookie.split('=')[0], cookie.split(';')[0]);
+        const response = await fetch(next, {
+          redirect: 'manual',
+          headers: { cookie: [...cookies.values()].join('; ') },
+        });
+        for (const cookie of response.headers.getSetCookie())
+          cookies.set(cookie.split('=')[0], cookie.split(';')[0]);
         next = response.headers.has('location') && new URL(response.headers.get('location'), next);
       }
       return true;
@@ -101,13 +116,17 @@ test.each([
   expect(refreshed.value).toBe(1);
   expect(seen.grants.at(-1)).toEqual(['refresh_token', url]);
   expect(pages).toHaveLength(1);
-  for (const token of seen.tokens) expect(JSON.stringify([first.events, refreshed.events])).not.toContain(token);
+  for (const token of seen.tokens)
+    expect(JSON.stringify([first.events, refreshed.events])).not.toContain(token);
 });
 
 test("a pre-registered client signs in, and the server's own headers stay away from the issuer", async () => {
   const { url, seen } = await protectedServer({ registration: false });
   const { host, pages } = user();
-  const launch = http(url, { headers: { 'X-Api-Key': 'for-the-server-only' }, oauth: { clientId: REGISTERED.client_id, clientSecret: REGISTERED.client_secret } });
+  const launch = http(url, {
+    headers: { 'X-Api-Key': 'for-the-server-only' },
+    oauth: { clientId: REGISTERED.client_id, clientSecret: REGISTERED.client_secret },
+  });
   expect(await withConnector(launch, countTools, { host })).toMatchObject({ value: 1, error: undefined });
   expect(pages[0].searchParams.get('client_id')).toBe('harbour-office');
   expect(JSON.stringify(seen.issuerHeaders)).not.toContain('for-the-server-only');
@@ -124,7 +143,9 @@ test('a code from another issuer is never redeemed', async () => {
 test('a visit without our state is turned away', async () => {
   const { url } = await protectedServer();
   const statuses = [];
-  const { host } = user(async ({ origin }) => statuses.push((await fetch(`${origin}/callback?code=planted&state=guess`)).status));
+  const { host } = user(async ({ origin }) =>
+    statuses.push((await fetch(`${origin}/callback?code=planted&state=guess`)).status),
+  );
   expect((await withConnector(http(url), countTools, { host })).value).toBe(1);
   expect(statuses).toEqual([404]);
 });

@@ -10,7 +10,13 @@ const fixture = (name) => join(import.meta.dirname, 'fixtures', name);
 export const rawServer = (...habits) => [process.execPath, fixture('raw-server.mjs'), ...habits];
 export const sdkServer = (era) => [process.execPath, fixture('sdk-server.mjs'), era];
 
-export const stdio = ([command, ...args], env = {}) => ({ transport: 'stdio', command, args, cwd: process.cwd(), env: { ...process.env, ...env } });
+export const stdio = ([command, ...args], env = {}) => ({
+  transport: 'stdio',
+  command,
+  args,
+  cwd: process.cwd(),
+  env: { ...process.env, ...env },
+});
 export const http = (url, more = {}) => ({ transport: 'http', url, headers: {}, ...more });
 
 /** Serves on loopback until the test ends, and returns the origin. */
@@ -39,7 +45,12 @@ export async function withConnector(launch, work, { host = {}, ...options } = {}
       return { exitCode: 0 };
     },
     {
-      host: { readSecret: async () => undefined, storeSecret: async () => {}, openBrowser: async () => false, ...host },
+      host: {
+        readSecret: async () => undefined,
+        storeSecret: async () => {},
+        openBrowser: async () => false,
+        ...host,
+      },
       signal: new AbortController().signal,
       onEvent: (event) => outcome.events.push(event),
     },

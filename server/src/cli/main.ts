@@ -6,6 +6,7 @@ import { failure } from '../jobs/run-job.ts';
 import { addCheck } from './commands/check.ts';
 import { addExplain } from './commands/explain.ts';
 import { addLint } from './commands/lint.ts';
+import { addLsp } from './commands/lsp.ts';
 import { addSnapshot } from './commands/snapshot.ts';
 import { ownArguments } from './options.ts';
 import { exit, printError } from './output.ts';
@@ -23,7 +24,7 @@ Start with "mcp-assay check" in your server's folder, or "mcp-assay check -- nod
 Exit status: 0 passed; 1 an error finding or a failed gate; 2 bad usage or input;
 3 the server could not be reached, so a retry may help.`,
   );
-for (const addCommand of [addCheck, addLint, addSnapshot, addExplain]) addCommand(program);
+for (const addCommand of [addCheck, addLint, addSnapshot, addExplain, addLsp]) addCommand(program);
 
 try {
   await program.parseAsync(ownArguments, { from: 'user' });

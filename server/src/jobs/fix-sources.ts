@@ -1,11 +1,9 @@
-import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import type { Finding, Patch } from '../formats/finding.ts';
 import { applyPatches } from '../locate/apply-edits.ts';
 import { Lines } from '../locate/lines.ts';
-import { writeText } from '../workspace/write.ts';
-
-const BYTE_ORDER_MARK = '\uFEFF';
+import { readText } from '../workspace/files.ts';
+import { rewriteText } from '../workspace/write.ts';
 
 /** Applies the safe patches that have a certain place, and returns the findings that are left. */
 export async function fixSources(
@@ -20,10 +18,8 @@ export async function fixSources(
   }
   const applied = new Set<Patch>();
   for (const [file, patches] of patchesByFile) {
-    const stored = await readFile(resolve(root, file), 'utf8');
-    const mark = stored.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : '';
-    const result = applyPatches(new Lines(file, stored.slice(mark.length)), patches);
-    if (result.patches.length > 0) await writeText(resolve(root, file), mark + result.text);
+    const result = applyPatches(new Lines(file, await readText(resolve(root, file), file)), patches);
+    if (result.patches.length > 0) await rewriteText(resolve(root, file), result.text);
     for (const patch of result.patches) applied.add(patch);
   }
   return {

@@ -1,4 +1,4 @@
-import { readFile, stat } from 'node:fs/promises';
+import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { InputError } from '../formats/errors.ts';
 import type { FindingsReport } from '../formats/finding.ts';
@@ -20,7 +20,6 @@ export interface LintFilesRequest {
   configFile?: string;
 }
 
-const BOM = '\uFEFF';
 const SKIPPED = ['**/node_modules/**', '**/venv/**'];
 
 export async function lintFiles({ root, files, fix, configFile }: LintFilesRequest): Promise<FindingsReport> {
@@ -31,7 +30,10 @@ export async function lintFiles({ root, files, fix, configFile }: LintFilesReque
   // Every file is read before any is written, so that bad input changes nothing.
   const results: Fixed[] = [];
   for (const path of paths) results.push(await lintFile(path, context, fix));
-  for (const { lines, fixed } of results) if (fixed > 0) await rewrite(resolve(root, lines.file), lines.text);
+  for (const { lines, fixed } of results) {
+    if (fixed > 0)
+      await (await import('../workspace/write.ts')).rewriteText(resolve(root, lines.file), lines.text);
+  }
 
   const judged = results.map(({ linted }) => ({ linted, ...applyPolicy(linted.findings, context.config) }));
   return {
@@ -85,12 +87,6 @@ async function lintFile(path: string, context: FileContext, fix = false): Promis
     throw new InputError(`${file}:${fault.location?.line}:${fault.location?.column}: ${fault.message}`);
   if (!fix || isView(file)) return { lines, linted, fixed: 0, passes: [] };
   return fixUntilSettled({ lines, linted, lint, config: context.config }, safePatch);
-}
-
-async function rewrite(path: string, text: string): Promise<void> {
-  const { writeText } = await import('../workspace/write.ts');
-  const hadBom = (await readFile(path)).toString('utf8', 0, 3) === BOM;
-  await writeText(path, hadBom ? BOM + text : text);
 }
 
 function sum(numbers: number[]): number {

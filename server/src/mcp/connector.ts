@@ -157,7 +157,10 @@ export class Connector {
   private async channelOpener(): Promise<(listener: ChannelListener) => Channel> {
     const { launch, context } = this;
     if (launch.transport === 'stdio') return (listener) => openStdio(launch, listener, context);
-    const [{ HttpChannel }, { SignIn }] = await Promise.all([import('./http-channel.ts'), import('./oauth.ts')]);
+    const [{ HttpChannel }, { SignIn }] = await Promise.all([
+      import('./http-channel.ts'),
+      import('./oauth.ts'),
+    ]);
     const hasOwnToken = Object.keys(launch.headers).some((name) => name.toLowerCase() === 'authorization');
     if (!hasOwnToken) this.signIn ??= new SignIn(launch, context);
     return (listener) => new HttpChannel(launch, listener, context, this.signIn);

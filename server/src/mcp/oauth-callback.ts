@@ -15,8 +15,12 @@ export class OAuthCallback {
     const answer = new URLSearchParams(query);
     // Any other page can make the browser come here, but does not know the state.
     const isOurs = path === PATH && answer.get('state') === this.state;
-    const text = answer.has('code') ? 'MCP Assay has what it needs. You can close this page.' : 'The sign-in was refused.';
-    response.writeHead(isOurs ? 200 : 404, { 'content-type': 'text/plain; charset=utf-8' }).end(isOurs ? text : 'Not found.');
+    const text = answer.has('code')
+      ? 'MCP Assay has what it needs. You can close this page.'
+      : 'The sign-in was refused.';
+    response
+      .writeHead(isOurs ? 200 : 404, { 'content-type': 'text/plain; charset=utf-8' })
+      .end(isOurs ? text : 'Not found.');
     if (isOurs) this.arrivals.emit('answer', (this.received ??= answer));
   });
 

@@ -70,7 +70,9 @@ export class OAuthCredentials {
       sdkLogger: {},
       state: () => callback.state,
       clientInformation: (asked) =>
-        clientId ? { client_id: clientId, client_secret: clientSecret, issuer: asked?.issuer } : this.stored.client,
+        clientId
+          ? { client_id: clientId, client_secret: clientSecret, issuer: asked?.issuer }
+          : this.stored.client,
       saveClientInformation: (client) => this.save({ client, callbackPort: callback.port }),
       tokens: () => this.tokens(),
       saveTokens: (tokens) => this.save({ tokens }),
@@ -96,7 +98,12 @@ export class OAuthCredentials {
 
   private keepSecrets(): void {
     const { client, tokens } = this.stored;
-    for (const secret of [client?.client_secret, tokens?.access_token, tokens?.refresh_token, tokens?.id_token]) {
+    for (const secret of [
+      client?.client_secret,
+      tokens?.access_token,
+      tokens?.refresh_token,
+      tokens?.id_token,
+    ]) {
       if (secret) this.context.keepSecret(secret);
     }
   }

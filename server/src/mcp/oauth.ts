@@ -1,4 +1,10 @@
-import { auth, extractWWWAuthenticateParams, UnauthorizedError, type AuthProvider, type FetchLike } from '@modelcontextprotocol/client';
+import {
+  auth,
+  extractWWWAuthenticateParams,
+  UnauthorizedError,
+  type AuthProvider,
+  type FetchLike,
+} from '@modelcontextprotocol/client';
 import { messageOf } from '../formats/errors.ts';
 import type { JobContext } from '../formats/job.ts';
 import type { HttpLaunch } from '../formats/target.ts';
@@ -47,7 +53,11 @@ export class SignIn implements AuthProvider {
       serverUrl: this.launch.url,
       resourceMetadataUrl,
       scope: this.launch.oauth?.scope ?? scope,
-      fetchFn: ((url, init) => fetchFn(url, { ...init, signal: AbortSignal.any([this.context.signal, AbortSignal.timeout(30_000)]) })) as FetchLike,
+      fetchFn: ((url, init) =>
+        fetchFn(url, {
+          ...init,
+          signal: AbortSignal.any([this.context.signal, AbortSignal.timeout(30_000)]),
+        })) as FetchLike,
     };
     let callback: OAuthCallback | undefined;
     try {
@@ -55,7 +65,11 @@ export class SignIn implements AuthProvider {
       const provider = credentials.provider(callback);
       if ((await auth(provider, options)) === 'REDIRECT') {
         const answer = await this.askUser(provider.authorizationUrl, callback);
-        await auth(provider, { ...options, authorizationCode: answer.get('code') ?? '', iss: answer.get('iss') ?? undefined });
+        await auth(provider, {
+          ...options,
+          authorizationCode: answer.get('code') ?? '',
+          iss: answer.get('iss') ?? undefined,
+        });
       }
       this.busyUntil = performance.now() + RETRY_ALLOWANCE_MS;
     } catch (error) {
@@ -78,9 +92,11 @@ export class SignIn implements AuthProvider {
 
   private async askUser(page: URL | undefined, callback: OAuthCallback): Promise<URLSearchParams> {
     // The server names this address, and other schemes start programs.
-    if (page?.protocol !== 'https:' && page?.protocol !== 'http:') throw new Error('its sign-in page is no web address');
+    if (page?.protocol !== 'https:' && page?.protocol !== 'http:')
+      throw new Error('its sign-in page is no web address');
     this.context.emit({ type: 'step', text: `Waiting for you to sign in at ${page.host}` });
-    if (!(await this.context.host.openBrowser({ url: page.href }))) throw new Error('it needs a browser, and nobody is there');
+    if (!(await this.context.host.openBrowser({ url: page.href })))
+      throw new Error('it needs a browser, and nobody is there');
     const answer = await settledWithin(callback.answer(this.context.signal), SIGN_IN_TIMEOUT_MS);
     if (!answer) throw new Error('nobody signed in within five minutes');
     const code = answer.get('code');

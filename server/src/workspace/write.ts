@@ -1,4 +1,4 @@
-import { mkdir } from 'node:fs/promises';
+import { mkdir, readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { InputError, messageOf } from '../formats/errors.ts';
@@ -15,4 +15,10 @@ export async function writeText(
   } catch (error) {
     throw new InputError(`Cannot write ${file}: ${messageOf(error)}.`);
   }
+}
+
+/** Replaces what `readText` gave, keeping the byte order mark that it took off. */
+export async function rewriteText(file: string, text: string): Promise<void> {
+  const hadMark = (await readFile(file)).toString('utf8', 0, 3) === '\uFEFF';
+  await writeText(file, hadMark ? `\uFEFF${text}` : text);
 }

@@ -1,8 +1,6 @@
 import type { Command } from 'commander';
 import { InputError } from '../../formats/errors.ts';
-import type { FindingsReport } from '../../formats/finding.ts';
-import type { JobContext, JobResult } from '../../formats/job.ts';
-import { lintServer } from '../../jobs/lint-server.ts';
+import { lint } from '../../jobs/lint.ts';
 import {
   allOption,
   choosesServer,
@@ -37,7 +35,7 @@ export function addLint(program: Command): void {
         runInTerminal(
           {
             name: 'lint',
-            work: (context) => lint(files, options, context),
+            work: (context) => lint({ ...serverRequest(options), files, fix: options.fix }, context),
             print: (report) => printFindings(report, options),
           },
           options,
@@ -45,14 +43,4 @@ export function addLint(program: Command): void {
       if (options.watch) await (await import('../watch.ts')).watch(files, run);
       else await exit(await run());
     });
-}
-
-async function lint(
-  files: string[],
-  options: LintOptions,
-  context: JobContext,
-): Promise<JobResult<FindingsReport>> {
-  const request = { ...serverRequest(options), fix: options.fix };
-  if (files.length === 0) return lintServer(request, context);
-  throw new InputError('Name a server.');
 }
