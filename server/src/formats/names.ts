@@ -12,6 +12,17 @@ export const LEGACY_REVISIONS = ['2025-11-25', '2025-06-18', '2025-03-26', '2024
 export const REVISIONS = [MODERN_REVISION, ...LEGACY_REVISIONS] as const;
 export type Revision = (typeof REVISIONS)[number];
 
+export const READINESS_STANDARD = 'mcp-assay.readiness/1';
+export const READINESS_AREAS = [
+  'protocol',
+  'catalog',
+  'context',
+  'error-honesty',
+  'reliability',
+  'coverage',
+] as const;
+export type ReadinessAreaName = (typeof READINESS_AREAS)[number];
+
 export const CONFIG_FILE = 'mcp-assay.json';
 export const PROBE_MANIFEST_FILE = 'mcp-eval.manifest.json';
 export const LOCAL_FOLDER = '.mcp-assay';

@@ -1,0 +1,62 @@
+import type { ProbeSettings } from '../formats/config.ts';
+import type { NotMeasured } from '../formats/finding.ts';
+import type { Json } from '../formats/json.ts';
+import { CONFIG_FILE } from '../formats/names.ts';
+import { Tool } from '../lint/tool.ts';
+import { signsOfWriting } from '../lint/write-signs.ts';
+
+export type ToolClass = 'read-only' | 'writer' | 'unannotated';
+
+/** What the tool's annotations say, and nothing else. */
+export function classOf({ annotations }: Tool): ToolClass {
+  if (annotations.readOnlyHint === false || annotations.destructiveHint === true) return 'writer';
+  return annotations.readOnlyHint === true ? 'read-only' : 'unannotated';
+}
+
+export interface ClearedTool {
+  tool: Tool;
+  /** Its place in the catalog. */
+  index: number;
+  /** Why it must not be called unasked. Missing if it may be. */
+  refusal?: NotMeasured;
+}
+
+const HOW_TO_VOUCH = `vouch for it with \`check --vouch\` or under "probes" in ${CONFIG_FILE}`;
+
+/** One entry for each name, sorted by it. A call goes by name, so every entry of that name must be safe. */
+export function clearTools(tools: readonly Json[], settings: ProbeSettings = {}): ClearedTool[] {
+  const byName = new Map<string, ClearedTool>();
+  tools.forEach((raw, index) => {
+    const tool = new Tool(raw);
+    if (tool.name === '') return;
+    const cleared = byName.get(tool.name) ?? { tool, index };
+    const refusal = refusalOf(tool, settings);
+    if (refusal && cleared.refusal?.reason !== 'writer') cleared.refusal = { tool: tool.name, ...refusal };
+    byName.set(tool.name, cleared);
+  });
+  return [...byName.keys()].sort().map((name) => byName.get(name)!);
+}
+
+/** The user's word outweighs our reading of a name, but not the server's own mark. */
+function refusalOf(tool: Tool, { read_only, skip }: ProbeSettings): NotMeasured | undefined {
+  const toolClass = classOf(tool);
+  if (toolClass === 'writer') return { reason: 'writer', message: 'Marked as writing, so never called.' };
+  if (skip?.includes(tool.name)) return { reason: 'skipped', message: `Under "skip" in ${CONFIG_FILE}.` };
+  if (read_only?.includes(tool.name)) return undefined;
+  if (toolClass === 'unannotated') {
+    return {
+      reason: 'unannotated',
+      message: `Not marked read-only. If a tool only reads, set its readOnlyHint to true, or ${HOW_TO_VOUCH}.`,
+    };
+  }
+  const sign = signsOfWriting(tool);
+  if (sign === undefined) return undefined;
+  return {
+    reason: 'may-write',
+    message: `Marked read-only, but ${sign}. If it only reads, ${HOW_TO_VOUCH}.`,
+  };
+}
+
+export function isLoopback(url: string): boolean {
+  return /^(?:(?:.+\.)?localhost\.?|127(?:\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(new URL(url).hostname);
+}
