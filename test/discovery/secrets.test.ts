@@ -57,6 +57,7 @@ test.each([
 
 test('a bearer token is a secret without its scheme too, and a password in a variable of any name', () => {
   expect(secretsIn([], { Authorization: `Bearer ${SECRET}` })).toContain(SECRET);
+  expect(secretsIn([], { AUTH_HEADER: `Bearer ${SECRET}` })).toContain(SECRET);
   expect(secretsIn([], { DATABASE_URL: 'postgres://app:p%40ss-word@db/x' })).toContain('p@ss-word');
   expect(secretsIn([], { AWS_SECRET_ACCESS_KEY: '/Jalr9UtnFEMI/K7MDENG' })).toHaveLength(1);
 });

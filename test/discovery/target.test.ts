@@ -192,6 +192,12 @@ describe('choosing', () => {
     await expect(resolveIn(workspace(vscode(server)))).rejects.toThrow(message);
   });
 
+  test('a whole command line in "command" is split, and a path with a space is not', async () => {
+    const launchOf = async (command) => (await resolveIn(workspace(vscode({ command })))).launch;
+    expect(await launchOf('node server.js')).toMatchObject({ command: 'node', args: ['server.js'] });
+    expect(await launchOf('./my tools/run')).toMatchObject({ command: './my tools/run', args: [] });
+  });
+
   test('a sandboxed server starts only after a yes', async () => {
     const root = workspace(vscode({ ...OWN, sandboxEnabled: true }));
     await expect(resolveIn(root, { server: 'mine' })).rejects.toThrow('sandbox');

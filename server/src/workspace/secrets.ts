@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { unescape } from 'node:querystring';
 
 const SECRET_WORD =
-  /^(pass|pwd|pat|jwt|auth|authorization|bearer|cookie|credentials?|sig|signature|dsn)$|(token|secret|password|passwd|passphrase|(api|access|secret|private)key)$/;
+  /^(pass|pwd|pat|jwt|auth|authorization|bearer|cookie|credentials?|sig|signature|dsn)$|(token|secret|password|passwd|passphrase|(api|access|secret|private)key)s?$/;
 /** Such a name is about a secret and holds none: SSH_AUTH_SOCK, TOKEN_URL, --no-auth. */
 const ABOUT_A_SECRET =
   /^(no|use|require|enable|disable|skip) |^pwd$| (file|path|dir|sock|url|uri|endpoint|host|domain|issuer|audience|scopes?|type|mode|method|scheme|provider|backend|name|user|username|email|header|prefix|env|var|limit|ttl|timeout|enabled|required)$/;
@@ -18,7 +18,7 @@ function isSecretName(name: string): boolean {
       .match(/[a-z\d]+/g) ?? [];
   const phrase = words.join(' ');
   if (ABOUT_A_SECRET.test(phrase)) return false;
-  return words.some((word) => SECRET_WORD.test(word) || (word === 'key' && !ORDINARY_KEY.test(phrase)));
+  return words.some((word) => SECRET_WORD.test(word) || (/^keys?$/.test(word) && !ORDINARY_KEY.test(phrase)));
 }
 
 function isPath(value: string): boolean {
@@ -63,7 +63,7 @@ function credentialsInWord(word: string, index: number, words: readonly string[]
 
 function credentialsInRecord(record: Record<string, string>): string[] {
   return Object.entries(record).flatMap(([name, value]) => [
-    ...(isSecretName(name) ? withBareToken(value) : []),
+    ...(isSecretName(name) || /^bearer \S+$/i.test(value) ? withBareToken(value) : []),
     ...(/:\/\/|=/.test(value) ? credentialsInText(value) : []),
   ]);
 }

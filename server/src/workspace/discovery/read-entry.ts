@@ -1,3 +1,4 @@
+import { parseArgsStringToArgv } from 'string-argv';
 import type { OAuthClient } from '../../formats/config.ts';
 import { isObject, type Json, type JsonObject, type Path } from '../../formats/json.ts';
 import type { Entry } from '../entry.ts';
@@ -60,7 +61,10 @@ export function readEntry(declared: Json | undefined): Entry {
     build: Array.isArray(declared.build) ? words(declared, 'build') : text(declared, 'build'),
   };
   if (program && (!url || type === undefined || type === 'stdio')) {
-    return { ...common, command: [program, ...words(declared, 'args')] };
+    const args = words(declared, 'args');
+    // People write a whole command line here. A path with a space in it starts otherwise.
+    const isLine = args.length === 0 && /^[\w.-]+\s/.test(program);
+    return { ...common, command: isLine ? parseArgsStringToArgv(program) : [program, ...args] };
   }
   if (!url) throw new EntryFault([], 'It has neither a "command" nor a "url".');
   const headers = pairs(declared, 'headers').filter((pair): pair is [string, string] => pair[1] !== null);
