@@ -71,6 +71,8 @@ test('a broken project file is named with its place', async () => {
 
 test.each([
   ['node dist/index.js', 'src/tools.ts', 'src/tools.ts is newer than dist/index.js'],
+  ['npm run -s start', 'src/tools.ts', 'src/tools.ts is newer than dist/index.js'],
+  ['npm run fresh', 'src/tools.ts', undefined],
   ['./bin/server', 'main.go', 'main.go is newer than bin/server'],
   ['node dist/index.js', 'src/tools.test.ts', undefined],
   ['node dist/index.js', 'dist/tools.js', undefined],
@@ -81,6 +83,7 @@ test.each([
   const files = ['dist/index.js', 'src/plain.js', 'node_modules/other/dist/index.js', 'go.mod', changed];
   const root = workspace({
     ...Object.fromEntries(files.map((file) => [file, ''])),
+    ...node({ scripts: { start: 'node dist/index.js', fresh: 'tsc && node dist/index.js' } }),
     'bin/server': new Uint8Array(200_000),
   });
   const later = new Date(Date.now() + 60_000);

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, extname, join, relative, sep } from 'node:path';
 import { CONFIG_FILE } from '../formats/names.ts';
-import type { Target } from '../formats/target.ts';
+import type { StdioLaunch, Target } from '../formats/target.ts';
 import { entryPointOf } from './discovery/entry-point.ts';
 import { isOwnPath } from './discovery/ownership.ts';
 import { isInside, workspacePath } from './files.ts';
@@ -48,12 +48,20 @@ function builtFrom(root: string, file: string): Built | undefined {
   return { project, sources, output: join(project, steps[index]!) };
 }
 
+/** What `npm start` and its like come to, if the script builds nothing on the way. */
+async function behindScript({ command, args, cwd }: StdioLaunch): Promise<string[]> {
+  if (!/^(npm|pnpm|yarn)$/.test(command)) return [command, ...args];
+  const name = args.find((word) => word !== 'run' && !word.startsWith('-')) ?? '';
+  const { readPlainScript } = await import('./discovery/propose-node.ts');
+  return (await readPlainScript(cwd, name)) ?? [];
+}
+
 const modified = (file: string): number => statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
 /** A warning for a server that has no build command and whose source is newer than what runs. */
 export async function staleBuildNote(root: string, { launch, build }: Target): Promise<string | undefined> {
   if (build || launch.transport !== 'stdio') return undefined;
-  const point = entryPointOf([launch.command, ...launch.args], launch.cwd);
+  const point = entryPointOf(await behindScript(launch), launch.cwd);
   if (point?.kind !== 'path' || !isOwnPath(root, point.path) || !existsSync(point.path)) return undefined;
   const built = statSync(point.path).isFile() ? builtFrom(root, point.path) : undefined;
   if (!built) return undefined;

@@ -48,10 +48,21 @@ function runFile(root: string, file: string): string[] {
   return existsSync(join(root, 'node_modules/tsx')) ? ['node', '--import', 'tsx', file] : ['node', file];
 }
 
-function scriptProgram(name: string, line: string, hasHook: boolean): Program {
+/** The words of a script that only runs Node, with no shell syntax and no hook before it. */
+function plainScript(manifest: Json | undefined, name: string): string[] | undefined {
+  const line = valueAt(manifest, ['scripts', name]);
+  if (typeof line !== 'string' || valueAt(manifest, ['scripts', `pre${name}`])) return undefined;
+  return /^node [\w ./=:-]+$/.test(line) ? parseArgsStringToArgv(line) : undefined;
+}
+
+export async function readPlainScript(folder: string, name: string): Promise<string[] | undefined> {
+  const text = await readTextIfPresent(join(folder, FILE));
+  return plainScript(new JsoncFile(FILE, text ?? '').value, name);
+}
+
+function scriptProgram(manifest: Json, name: string, line: string): Program {
   // Going round npm saves its start-up, which is longer than most servers'.
-  const isPlain = !hasHook && /^node [\w ./=:-]+$/.test(line);
-  const command = isPlain ? parseArgsStringToArgv(line) : ['npm', 'run', '--silent', name];
+  const command = plainScript(manifest, name) ?? ['npm', 'run', '--silent', name];
   return { name, path: ['scripts', name], command, line };
 }
 
@@ -69,11 +80,10 @@ function programTiers(root: string, manifest: Json, canBuild: boolean): Program[
     typeof bin === 'string'
       ? fileProgram(packageName, ['bin'], bin)
       : [...binsByFile.values()].flatMap(([label, file]) => fileProgram(label, ['bin', label], file));
-  const scripts = new Map(stringsAt(manifest, 'scripts'));
   const scriptsLike = (pattern: RegExp): Program[] =>
-    [...scripts]
+    stringsAt(manifest, 'scripts')
       .filter(([label]) => pattern.test(label))
-      .map(([label, line]) => scriptProgram(label, line, scripts.has(`pre${label}`)));
+      .map(([label, line]) => scriptProgram(manifest, label, line));
   const usual = USUAL_FILES.find((file) => existsSync(join(root, file)));
   return [
     scriptsLike(SERVER_SCRIPT).slice(0, 1),
