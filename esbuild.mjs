@@ -21,6 +21,8 @@ await Promise.all([
     chunkNames: 'chunks/[name]-[hash]',
     format: 'esm',
     splitting: true,
+    // Libraries written as CommonJS expect these two.
+    define: { __filename: 'import.meta.filename' },
     banner: {
       js: "import{createRequire as __require}from'node:module';const require=__require(import.meta.url);",
     },

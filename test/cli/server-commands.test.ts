@@ -5,7 +5,11 @@ import { handlerFor } from '../mcp/fixtures/sdk-server.mjs';
 import { isRunning, rawServer, sdkServer, serve } from '../mcp/support.ts';
 import { projectRoot, runCli, startCli, workspace } from '../support/cli.ts';
 
-const reference = (name, ...args) => [process.execPath, join(projectRoot, `node_modules/@modelcontextprotocol/server-${name}/dist/index.js`), ...args];
+const reference = (name, ...args) => [
+  process.execPath,
+  join(projectRoot, `node_modules/@modelcontextprotocol/server-${name}/dist/index.js`),
+  ...args,
+];
 const pidsIn = (cwd) => readFileSync(join(cwd, 'pids'), 'utf8').trim().split('\n').map(Number);
 const patiently = { timeout: 30_000 };
 
@@ -17,7 +21,10 @@ describe('check', () => {
   ])('passes server-%s', async (name, tools) => {
     const cwd = workspace();
     const command = reference(name, ...(name === 'filesystem' ? [cwd] : []));
-    const run = await runCli(['check', '--format', 'json', '--', ...command], { cwd, env: { MEMORY_FILE_PATH: join(cwd, 'memory.jsonl') } });
+    const run = await runCli(['check', '--format', 'json', '--', ...command], {
+      cwd,
+      env: { MEMORY_FILE_PATH: join(cwd, 'memory.jsonl') },
+    });
     expect(run.json()).toMatchObject({ format: 'mcp-assay.findings/1', tools });
     expect(run.json().findings.filter(({ severity }) => severity === 'error')).toEqual([]);
     expect(run.status).toBe(0);
@@ -39,7 +46,12 @@ describe('check', () => {
   test('exits 1 on an error finding, which names its tool and place', async () => {
     const run = await runCli(['check', '--format', 'json', '--', ...rawServer('typeless')]);
     expect(run.json().findings).toContainEqual(
-      expect.objectContaining({ severity: 'error', tool: 'gauge_0', pointer: '/tools/0/inputSchema', location: expect.objectContaining({ line: expect.any(Number) }) }),
+      expect.objectContaining({
+        severity: 'error',
+        tool: 'gauge_0',
+        pointer: '/tools/0/inputSchema',
+        location: expect.objectContaining({ line: expect.any(Number) }),
+      }),
     );
     expect(run.status).toBe(1);
   });
@@ -49,7 +61,13 @@ describe('check', () => {
     ['dies-listing', 'listing', 'the gauge table is missing'],
   ])('exits 3 for %s, and still prints its finding', async (habit, step, lastWords) => {
     const run = await runCli(['check', '--format', 'json', '--', ...rawServer(habit)]);
-    expect(run.json().findings).toEqual([expect.objectContaining({ rule: 'start-failed', cause: step, message: expect.stringContaining(lastWords) })]);
+    expect(run.json().findings).toEqual([
+      expect.objectContaining({
+        rule: 'start-failed',
+        cause: step,
+        message: expect.stringContaining(lastWords),
+      }),
+    ]);
     expect(run.status).toBe(3);
   });
 
@@ -57,9 +75,14 @@ describe('check', () => {
     const cwd = workspace();
     await runCli(['check', '--', ...rawServer()], { cwd });
     const [name] = readdirSync(join(cwd, '.mcp-assay/traces'));
-    const events = readFileSync(join(cwd, '.mcp-assay/traces', name), 'utf8').trim().split('\n').map((line) => JSON.parse(line));
+    const events = readFileSync(join(cwd, '.mcp-assay/traces', name), 'utf8')
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line));
     expect(events[0]).toMatchObject({ seq: 1, type: 'started', format: 'mcp-assay.trace/1' });
-    expect(events).toContainEqual(expect.objectContaining({ type: 'frame', kind: 'result', label: 'tools/list' }));
+    expect(events).toContainEqual(
+      expect.objectContaining({ type: 'frame', kind: 'result', label: 'tools/list' }),
+    );
     expect(events.at(-1).type).toBe('finished');
     expect(readFileSync(join(cwd, '.mcp-assay/.gitignore'), 'utf8')).toBe('*\n');
   });
@@ -67,8 +90,13 @@ describe('check', () => {
   test('a secret that the server echoes reaches no output and no file', async () => {
     const secret = 'gk-live "7f3a/9c1e"-5d2b8';
     const cwd = workspace();
-    const run = await runCli(['check', '--verbose', '--format', 'json', '--', ...rawServer('leak=GAUGE_API_KEY')], { cwd, env: { GAUGE_API_KEY: secret } });
-    const stored = readdirSync(cwd, { recursive: true }).filter((name) => /\.jsonl?$/.test(name)).map((name) => readFileSync(join(cwd, name), 'utf8'));
+    const run = await runCli(
+      ['check', '--verbose', '--format', 'json', '--', ...rawServer('leak=GAUGE_API_KEY')],
+      { cwd, env: { GAUGE_API_KEY: secret } },
+    );
+    const stored = readdirSync(cwd, { recursive: true })
+      .filter((name) => /\.jsonl?$/.test(name))
+      .map((name) => readFileSync(join(cwd, name), 'utf8'));
     expect(stored).toHaveLength(2);
     expect(run.stderr).toContain('connecting with [secret]');
     expect([run.stdout, run.stderr, ...stored].join()).not.toContain('9c1e');
@@ -78,7 +106,9 @@ describe('check', () => {
 describe('a declared build', () => {
   const declare = (script) => {
     const [command, ...args] = rawServer();
-    return workspace({ 'mcp-assay.json': { servers: { gauges: { command, args, build: [process.execPath, '-e', script] } } } });
+    return workspace({
+      'mcp-assay.json': { servers: { gauges: { command, args, build: [process.execPath, '-e', script] } } },
+    });
   };
 
   test('runs before the server starts', async () => {
@@ -90,7 +120,9 @@ describe('a declared build', () => {
   test('that fails is the finding', async () => {
     const cwd = declare("console.log('gauge.ts(3,1): error TS2304: no such name'); process.exit(2)");
     const run = await runCli(['lint', '--format', 'json'], { cwd });
-    expect(run.json().findings).toEqual([expect.objectContaining({ cause: 'build', message: expect.stringContaining('TS2304') })]);
+    expect(run.json().findings).toEqual([
+      expect.objectContaining({ cause: 'build', message: expect.stringContaining('TS2304') }),
+    ]);
     expect(run.status).toBe(1);
   });
 });
@@ -98,14 +130,18 @@ describe('a declared build', () => {
 describe.skipIf(process.platform === 'win32')('no process outlives its job', () => {
   test('not even one that ignores SIGTERM or has left the process group', async () => {
     const cwd = workspace();
-    await runCli(['lint', '--', 'sh', '-c', '"$@"; exit', 'wrapper', ...rawServer('stubborn', 'pids=pids')], { cwd });
+    await runCli(['lint', '--', 'sh', '-c', '"$@"; exit', 'wrapper', ...rawServer('stubborn', 'pids=pids')], {
+      cwd,
+    });
     expect(pidsIn(cwd).length).toBeGreaterThanOrEqual(3);
     await vi.waitFor(() => expect(pidsIn(cwd).filter(isRunning)).toEqual([]), patiently);
   });
 
   test.each(['SIGINT', 'SIGTERM'])('after %s', async (signal) => {
     const cwd = workspace();
-    const { child, done } = startCli(['check', '--', ...rawServer('stubborn', 'silent', 'pids=pids')], { cwd });
+    const { child, done } = startCli(['check', '--', ...rawServer('stubborn', 'silent', 'pids=pids')], {
+      cwd,
+    });
     await vi.waitFor(() => expect(pidsIn(cwd)).toHaveLength(3), patiently);
     child.kill(signal);
     expect((await done).status).toBe(130);
@@ -118,14 +154,19 @@ describe('snapshot', () => {
     const cwd = workspace();
     const server = ['--', ...rawServer('pages=2', 'typeless')];
     expect((await runCli(['snapshot', '--out', 'out/my.tools.json', ...server], { cwd })).status).toBe(0);
-    const found = async (...args) => (await runCli(['lint', '--format', 'json', ...args], { cwd })).json().findings.map(({ rule, pointer }) => [rule, pointer]);
+    const found = async (...args) =>
+      (await runCli(['lint', '--format', 'json', ...args], { cwd }))
+        .json()
+        .findings.map(({ rule, pointer }) => [rule, pointer]);
     expect(await found('out/my.tools.json')).toEqual(await found(...server));
     expect(await found('out/my.tools.json')).toContainEqual(['root-not-object', '/tools/1/inputSchema']);
   });
 
   test('leaves the old file alone when the list is broken', async () => {
     const cwd = workspace({ 'tools.json': '[]' });
-    const run = await runCli(['snapshot', '--out', 'tools.json', '--', ...rawServer('fresh-cursors')], { cwd });
+    const run = await runCli(['snapshot', '--out', 'tools.json', '--', ...rawServer('fresh-cursors')], {
+      cwd,
+    });
     expect([run.status, readFileSync(join(cwd, 'tools.json'), 'utf8')]).toEqual([1, '[]']);
   });
 });
@@ -160,7 +201,10 @@ test('a frame past the size limit is refused by name', async () => {
 });
 
 test('explain prints a rule by its id or code', async () => {
-  const [byId, byCode] = await Promise.all([runCli(['explain', 'start-failed']), runCli(['explain', 'ax7001'])]);
+  const [byId, byCode] = await Promise.all([
+    runCli(['explain', 'start-failed']),
+    runCli(['explain', 'ax7001']),
+  ]);
   expect(byId.stdout).toMatch(/^# start-failed\n[^]*## What to change/);
   expect(byCode.stdout).toBe(byId.stdout);
 });

@@ -13,7 +13,13 @@ const render = (findings, source = '', all = false) =>
       { colors: picocolors.createColors(false), width: 80, all, sourceOf: (file) => new Lines(file, source) },
     ),
   );
-const finding = (more) => ({ rule: 'a-rule', severity: 'warning', message: 'Something is off.', pointer: '/tools/0', ...more });
+const finding = (more) => ({
+  rule: 'a-rule',
+  severity: 'warning',
+  message: 'Something is off.',
+  pointer: '/tools/0',
+  ...more,
+});
 const at = (line, column, end_column) => ({ file: 'tools.json', line, column, end_line: line, end_column });
 
 test('errors come first, with a code frame, and repeats are grouped', () => {
@@ -21,7 +27,13 @@ test('errors come first, with a code frame, and repeats are grouped', () => {
   const findings = [
     finding({ tool: 'first' }),
     finding({ tool: 'second' }),
-    finding({ rule: 'bad-name', severity: 'error', message: 'The name has a space.', remedy: 'Use "_".', location: at(2, 12, 24) }),
+    finding({
+      rule: 'bad-name',
+      severity: 'error',
+      message: 'The name has a space.',
+      remedy: 'Use "_".',
+      location: at(2, 12, 24),
+    }),
   ];
   expect(render(findings, source)).toBe(`error  bad-name  tools.json:2:12
   The name has a space.
@@ -39,23 +51,41 @@ warning  a-rule
 });
 
 test('a place far along a minified line is shown with its surroundings', () => {
-  const [, , line, underline] = render([finding({ location: at(1, 5001, 5007) })], `${'x'.repeat(5000)}TARGET${'y'.repeat(5000)}`).split('\n');
+  const [, , line, underline] = render(
+    [finding({ location: at(1, 5001, 5007) })],
+    `${'x'.repeat(5000)}TARGET${'y'.repeat(5000)}`,
+  ).split('\n');
   expect(line.length).toBeLessThanOrEqual(80);
   expect(line.indexOf('TARGET')).toBe(underline.indexOf('^^^^^^'));
 });
 
 test('any number of findings fits two screens, and --all shows each', () => {
-  const findings = Array.from({ length: 500 }, (_, n) => finding({ rule: `rule-${n % 100}`, message: `Fault number ${n}.` }));
+  const findings = Array.from({ length: 500 }, (_, n) =>
+    finding({ rule: `rule-${n % 100}`, message: `Fault number ${n}.` }),
+  );
   expect(render(findings).split('\n').length).toBeLessThanOrEqual(72);
   expect(render(findings)).toMatch(/\d+ more findings not shown/);
   expect(render(findings, '', true).match(/Fault number/g)).toHaveLength(500);
 });
 
 test("a server's text cannot steer the terminal or a CI runner", () => {
-  const hostile = fc.string({ unit: fc.constantFrom('\x1b[2J', '\r', '\n', '\x9b', '\u202e', '::error::x', '##[error]', ' ', 'word') });
+  const hostile = fc.string({
+    unit: fc.constantFrom('\x1b[2J', '\r', '\n', '\x9b', '\u202e', '::error::x', '##[error]', ' ', 'word'),
+  });
   fc.assert(
     fc.property(hostile, (text) => {
-      const shown = render([finding({ tool: text, message: text, remedy: text, evidence: [{ kind: 'stderr', text }], location: at(1, 1, 9) })], text);
+      const shown = render(
+        [
+          finding({
+            tool: text,
+            message: text,
+            remedy: text,
+            evidence: [{ kind: 'stderr', text }],
+            location: at(1, 1, 9),
+          }),
+        ],
+        text,
+      );
       expect(shown.replaceAll('\n', '')).not.toMatch(/[\p{Cc}\p{Cf}]|##\[/u);
       expect(shown).not.toMatch(/^\s*::/m);
     }),
@@ -68,8 +98,17 @@ test('a secret is masked as it is, in JSON, in a URL and when cut short', () => 
       const secret = `sk-4f9a7c2e1b${tail}-end`;
       const redactor = new Redactor();
       redactor.add(secret);
-      const value = { [secret]: [`a ${secret} b`, JSON.stringify(JSON.stringify(secret)), encodeURIComponent(secret), `${secret.slice(0, 10)}…`] };
-      expect(redactor.redact(value)).toEqual({ '[secret]': ['a [secret] b', '"\\"[secret]\\""', '[secret]', '[secret]…'] });
+      const value = {
+        [secret]: [
+          `a ${secret} b`,
+          JSON.stringify(JSON.stringify(secret)),
+          encodeURIComponent(secret),
+          `${secret.slice(0, 10)}…`,
+        ],
+      };
+      expect(redactor.redact(value)).toEqual({
+        '[secret]': ['a [secret] b', '"\\"[secret]\\""', '[secret]', '[secret]…'],
+      });
     }),
   );
 });

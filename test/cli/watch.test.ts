@@ -3,13 +3,17 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { startCli, workspace } from '../support/cli.ts';
 
-const catalog = (inputSchema) => JSON.stringify([{ name: 'read_gauge', description: 'Read the level of the harbour gauge.', inputSchema }]);
+const catalog = (inputSchema) =>
+  JSON.stringify([{ name: 'read_gauge', description: 'Read the level of the harbour gauge.', inputSchema }]);
 
 test('lint --watch lints again after each save, and outlives a broken file', async () => {
   const cwd = workspace({ 'tools.json': catalog({ properties: {} }) });
   const { child, output } = startCli(['lint', '--watch', 'tools.json'], { cwd });
   onTestFinished(() => void child.kill());
-  const runs = (amount) => vi.waitFor(() => expect(output.stderr.split('Watching').length).toBeGreaterThan(amount), { timeout: 30_000 });
+  const runs = (amount) =>
+    vi.waitFor(() => expect(output.stderr.split('Watching').length).toBeGreaterThan(amount), {
+      timeout: 30_000,
+    });
 
   await runs(1);
   expect(output.stdout).toContain('1 error');

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { JobContext, ServerRequest } from '../formats/job.ts';
 import type { Target } from '../formats/target.ts';
 import type { Connection } from '../mcp/connection.ts';
@@ -19,7 +20,7 @@ export class LiveServer {
   private constructor(
     readonly target: Target,
     private readonly context: JobContext,
-    request: ServerRequest,
+    private readonly request: ServerRequest,
   ) {
     this.connector = new Connector(target.launch, context, request);
   }
@@ -52,7 +53,8 @@ export class LiveServer {
     }
     context.emit({ type: 'step', text: 'Waiting for the server to answer' });
     if (meanwhile) setImmediate(meanwhile);
-    const connection = await this.connector.connect();
+    const noted = this.noteStaleBuild();
+    const connection = await this.connector.connect().finally(() => noted);
     context.emit({ type: 'connected', server: connection.summary });
 
     context.emit({ type: 'step', text: 'Waiting for the catalog' });
@@ -65,5 +67,13 @@ export class LiveServer {
       throw new StartFailure('listing', message, [...replyEvidence(first), ...words]);
     }
     return { connection, ...listed };
+  }
+
+  private async noteStaleBuild(): Promise<void> {
+    await nextTurn();
+    const { staleBuildNote } = await import('../workspace/stale-build.ts');
+    // Source that cannot be read is no reason to fail the job.
+    const text = await staleBuildNote(this.request.root, this.target).catch(() => undefined);
+    if (text) this.context.emit({ type: 'note', text });
   }
 }
