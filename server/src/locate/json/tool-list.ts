@@ -41,6 +41,13 @@ export interface ToolList {
 
 /** What follows a tool that a stray brace has closed too early. */
 const REST_OF_OBJECT = /\}|,?\s*"[^"\n]*"\s*:/y;
+const NEXT_TOOL = /,\s*\{/y;
+const END_OF_LIST = /,?\s*\]/y;
+
+function isAt(pattern: RegExp, text: string, offset: number): boolean {
+  pattern.lastIndex = offset;
+  return pattern.test(text);
+}
 
 /**
  * Reads the array at `open` one entry at a time, so that a fault stays inside its entry. `known` holds
@@ -56,33 +63,39 @@ export function readToolList(lines: Lines, open: number, known?: ReadonlyMap<num
   const cut = (start: number, end: number): ToolText =>
     new ToolText(known ? structuredClone(text.slice(start, end)) : text.slice(start, end));
 
+  /** The entry at `start`, if its brackets show where it ends. */
+  const delimited = (start: number): ToolText | undefined => {
+    let tool = known?.get(start);
+    const end = tool ? start + tool.text.length : valueEnd(text, start);
+    if (end === 'too-deep') throw tooDeep(file);
+    if (end === 'unbalanced') return undefined;
+    tool ??= cut(start, end);
+    const next = skipBlank(text, end);
+    const endsThere = tool.fault
+      ? isAt(NEXT_TOOL, text, next) || isAt(END_OF_LIST, text, next)
+      : !isAt(REST_OF_OBJECT, text, next);
+    return endsThere ? tool : undefined;
+  };
+
   let at = skipBlank(text, open + 1);
-  while (at < text.length && text[at] !== ']') {
+  while (at < text.length && (text[at] !== ']' || isAt(NEXT_TOOL, text, at + 1))) {
     const start = at;
-    if (text[start] === ',') {
-      expected('value', start);
-      at = skipBlank(text, start + 1);
+    if (text[start] === ',' || text[start] === ']') {
+      expected(text[start] === ',' ? 'value' : 'comma', start);
+      at = skipBlank(text, start + (text[start] === ',' ? 1 : 2));
       continue;
     }
-    let tool = known?.get(start);
-    let end = tool ? start + tool.text.length : valueEnd(text, start);
-    if (end === 'too-deep') throw tooDeep(file);
-    if (end !== 'unbalanced') REST_OF_OBJECT.lastIndex = at = skipBlank(text, end);
-    if (end === 'unbalanced' || REST_OF_OBJECT.test(text)) {
-      at = nextSoundPlace(lines, start);
-      end =
-        start +
-        text
-          .slice(start, at)
-          .trimEnd()
-          .replace(/(?!^),$/, '').length;
-      tool = cut(start, end);
-    } else {
-      tool ??= cut(start, end);
+    let tool = delimited(start);
+    if (tool) {
+      at = skipBlank(text, start + tool.text.length);
       if (text[at] === ',') at = skipBlank(text, at + 1);
-      else if (at < text.length && text[at] !== ']' && !tool.fault) expected('comma', at);
+      else if (at < text.length && text[at] !== ']') expected('comma', at);
+    } else {
+      at = nextSoundPlace(lines, start);
+      const broken = text.slice(start, at).trimEnd();
+      tool = cut(start, start + broken.length - (broken.endsWith(',') ? 1 : 0));
     }
-    if (list.entries.push({ start, end, tool }) > MAX_TOOLS) throw tooManyTools(file);
+    if (list.entries.push({ start, end: start + tool.text.length, tool }) > MAX_TOOLS) throw tooManyTools(file);
     if (tool.fault) list.faults.push(placedFault(tool.fault, start));
   }
   if (at < text.length) list.close = at;
