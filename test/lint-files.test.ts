@@ -9,7 +9,8 @@ const RULE = 'root-not-object';
 const tool = { name: 'list_labels', description: 'Lists the labels, é.', inputSchema: { properties: {} } };
 const manifest = { manifest_version: '0.3', name: 'labels', server: {}, tools: [{ name: 'list_labels' }] };
 const own = ({ findings }) => findings.filter(({ rule }) => rule === RULE);
-const lintOne = (content, name = 'tools.json') => lintFiles({ root: workspace({ [name]: content }), files: [name] });
+const lintOne = (content, name = 'tools.json') =>
+  lintFiles({ root: workspace({ [name]: content }), files: [name] });
 
 test.each([
   ['an object', { tools: [tool] }, 6],
@@ -65,8 +66,12 @@ test('folders and patterns are expanded, and each file is linted once', async ()
     'empty/readme.md': '',
   });
   const all = ['a (1)/manifest.json', 'a (1)/tools.json', 'b/x.tools.json'];
-  expect((await findLintableFiles(root)).map((path) => relative(root, path).replaceAll('\\', '/'))).toEqual(all);
-  expect((await lintFiles({ root, files: ['a (1)', '**/*.tools.json', 'b/x.tools.json'] })).files).toEqual(all);
+  expect((await findLintableFiles(root)).map((path) => relative(root, path).replaceAll('\\', '/'))).toEqual(
+    all,
+  );
+  expect((await lintFiles({ root, files: ['a (1)', '**/*.tools.json', 'b/x.tools.json'] })).files).toEqual(
+    all,
+  );
   await expect(lintFiles({ root, files: ['*.yaml'] })).rejects.toThrow('No file matches *.yaml.');
   await expect(lintFiles({ root, files: ['empty'] })).rejects.toThrow('empty holds no file to lint');
   await expect(lintFiles({ root, files: ['gone.json'] })).rejects.toThrow('there is no such file');
@@ -89,7 +94,12 @@ test('--fix changes only what it mends, and writes nothing when there is nothing
 test('--fix leaves alone what is suppressed, a view, and everything if one file is bad', async () => {
   const view = '.mcp-assay/catalogs/a.tools.json';
   const suppressions = [{ rule: RULE, tool: tool.name, reason: 'A gateway adds it.' }];
-  const root = workspace({ 'tools.json': [tool], [view]: [tool], 'bad.json': '[', 'ci.json': { suppressions } });
+  const root = workspace({
+    'tools.json': [tool],
+    [view]: [tool],
+    'bad.json': '[',
+    'ci.json': { suppressions },
+  });
   const fix = (files, configFile?) => lintFiles({ root, files, fix: true, configFile });
   await expect(fix(['tools.json', 'bad.json'])).rejects.toThrow('bad.json:1:1');
   expect(await fix(['tools.json'], 'ci.json')).toMatchObject({ fixed: 0, suppressed: 1 });

@@ -17,7 +17,12 @@ const wrappers = [
   tools,
   { tools },
   { jsonrpc: '2.0', id: 1, result: { tools } },
-  { _meta: { tools: [1] }, instructions: '"tools": [', tools, prompts: [{ name: 'p', description: 'Asks.' }] },
+  {
+    _meta: { tools: [1] },
+    instructions: '"tools": [',
+    tools,
+    prompts: [{ name: 'p', description: 'Asks.' }],
+  },
 ];
 const read = (text) => new CatalogText(new Lines('tools.json', text));
 const open = () => catalogKind.open({ root: '', config: {} });
@@ -30,7 +35,10 @@ test('every wrapper and layout gives the same tools, with findings and edits in 
   const operations = [{ op: 'set', pointer: '/tools/2/name', value: 'renamed' }];
   const findings = [
     { pointer: '/tools/2/name', patches: [{ operations }] },
-    { pointer: '/tools/2/inputSchema/properties/ids/items/enum/1', patches: [{ operations: [{ op: 'remove', pointer: '/tools/0' }] }] },
+    {
+      pointer: '/tools/2/inputSchema/properties/ids/items/enum/1',
+      patches: [{ operations: [{ op: 'remove', pointer: '/tools/0' }] }],
+    },
     { pointer: '/tools/2/inputSchema/properties/name/description' },
     { pointer: '/tools/2/inputSchema/properties/name/type', anchor: 'key' },
     { pointer: '/tools/3/annotations' },
@@ -40,7 +48,13 @@ test('every wrapper and layout gives the same tools, with findings and edits in 
       const { text } = write(wrapper, layout);
       expect(read(text)).toMatchObject({ faults: [], catalog: { tools } });
       const placed = placeInCatalogText('tools.json', text, findings);
-      expect(placed.map((finding) => shown(text, finding))).toEqual(['"third"', '2', '"name"', '"type"', '"last"']);
+      expect(placed.map((finding) => shown(text, finding))).toEqual([
+        '"third"',
+        '2',
+        '"name"',
+        '"type"',
+        '"last"',
+      ]);
       const namesAfter = ({ patches: [{ edits }] }) =>
         read(applyEdits(new Lines('tools.json', text), edits)).catalog.tools.map(({ name }) => name);
       expect(namesAfter(placed[0])).toEqual(['first', 'second', 'renamed', 'last']);
@@ -66,7 +80,10 @@ test('text is refused exactly when a JSON parser refuses it', () => {
     for (const slip of ['', '"', '{', '}', '[', ']', ':', '1']) {
       const broken = text.slice(0, at) + slip + text.slice(at + 1);
       const isSound = new JsoncFile('', broken).faults.length === 0;
-      expect(read(broken).faults.every(({ message }) => !message.includes('JSON')), broken).toBe(isSound);
+      expect(
+        read(broken).faults.every(({ message }) => !message.includes('JSON')),
+        broken,
+      ).toBe(isSound);
     }
   }
 });
@@ -79,13 +96,22 @@ test.each([0, 2])('no slip in one tool hides the others or sets off a storm (ind
   const ownFindings = (findings) => names(findings.filter(({ rule }) => rule === 'root-not-object'));
   const clean = open()(new Lines('', text)).findings;
   for (let at = start; at <= end; at++) {
-    const slips = ['"', '{', '}', '[', ']', ',', '"na', '/'].map((slip) => text.slice(0, at) + slip + text.slice(at));
+    const slips = ['"', '{', '}', '[', ']', ',', '"na', '/'].map(
+      (slip) => text.slice(0, at) + slip + text.slice(at),
+    );
     for (const broken of [...slips, text.slice(0, at) + text.slice(at + 1)]) {
       if (/ /.test(text[at]) || read(broken).faults.length === 0) continue;
       const { findings } = open()(new Lines('', broken));
-      expect(ownFindings(findings), broken).toEqual(expect.arrayContaining(ownFindings(clean).toSpliced(1, 1)));
-      expect(findings.filter(({ rule }) => rule === 'unreadable-file'), broken).toHaveLength(1);
-      const errors = names(findings.filter(({ severity, rule }) => severity === 'error' && rule !== 'unreadable-file'));
+      expect(ownFindings(findings), broken).toEqual(
+        expect.arrayContaining(ownFindings(clean).toSpliced(1, 1)),
+      );
+      expect(
+        findings.filter(({ rule }) => rule === 'unreadable-file'),
+        broken,
+      ).toHaveLength(1);
+      const errors = names(
+        findings.filter(({ severity, rule }) => severity === 'error' && rule !== 'unreadable-file'),
+      );
       expect(errors.filter((name) => !names(clean).includes(name)).length, broken).toBeLessThanOrEqual(2);
     }
   }
@@ -95,14 +121,36 @@ test('an edit leaves the other tools as they were parsed', () => {
   const before = read(JSON.stringify({ tools }));
   const start = before.lines.text.indexOf('second');
   const unchanged = { head: start, tail: before.lines.text.length - start };
-  const after = new CatalogText(before.lines.replace({ start, end: start }, 'x'), { text: before, unchanged });
+  const after = new CatalogText(before.lines.replace({ start, end: start }, 'x'), {
+    text: before,
+    unchanged,
+  });
   const kept = after.catalog.tools.map((value, index) => value === before.catalog.tools[index]);
   expect(kept).toEqual([true, false, true, true]);
 });
 
 test('after any run of edits the findings are those of a fresh read', () => {
-  const typed = fc.constantFrom('', 'x', '"', '\\', '{', '}', '[', ']', ',', ':', '\n', '//', '/*', '*/', `${JSON.stringify(tool('new'))},`);
-  const edits = fc.array(fc.tuple(fc.nat(), fc.constantFrom(0, 0, 1, 5, 200), typed, fc.boolean()), { minLength: 1, maxLength: 6 });
+  const typed = fc.constantFrom(
+    '',
+    'x',
+    '"',
+    '\\',
+    '{',
+    '}',
+    '[',
+    ']',
+    ',',
+    ':',
+    '\n',
+    '//',
+    '/*',
+    '*/',
+    `${JSON.stringify(tool('new'))},`,
+  );
+  const edits = fc.array(fc.tuple(fc.nat(), fc.constantFrom(0, 0, 1, 5, 200), typed, fc.boolean()), {
+    minLength: 1,
+    maxLength: 6,
+  });
   fc.assert(
     fc.property(fc.constantFrom(...wrappers), layouts, edits, (wrapper, layout, steps) => {
       const lint = open();

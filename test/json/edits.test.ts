@@ -26,7 +26,11 @@ test.each([
   ['{"a":1}', [set('/b/c', [1, 2])], '{"a":1,"b":{"c":[1,2]}}'],
   ['{ "a": 1 }', [set('/b', { c: true })], '{ "a": 1, "b": {"c": true} }'],
   ['{"a":[{"b":1},"x"]}', [set('/a/-', 2)], '{"a":[{"b":1},"x",2]}'],
-  ['{\n\t"a": 1 // one\n}', [set('/b', { c: ['x'] })], '{\n\t"a": 1, // one\n\t"b": {\n\t\t"c": ["x"]\n\t}\n}'],
+  [
+    '{\n\t"a": 1 // one\n}',
+    [set('/b', { c: ['x'] })],
+    '{\n\t"a": 1, // one\n\t"b": {\n\t\t"c": ["x"]\n\t}\n}',
+  ],
   ['{\r\n  "a": 1,\r\n}', [set('/b', 2)], '{\r\n  "a": 1,\r\n  "b": 2,\r\n}'],
   ['{\n    "a": {}\n}', [set('/a/b', 1)], '{\n    "a": {\n        "b": 1\n    }\n}'],
   ['{\n  "a": [1,   2]\n}', [set('/a/-', 3)], '{\n  "a": [1,   2, 3]\n}'],
@@ -76,14 +80,19 @@ const operationsOn = (root) => {
   );
 };
 const withOperations = (maxLength) =>
-  roots.chain((root) => fc.tuple(fc.constant(root), fc.array(operationsOn(root), { minLength: 1, maxLength })));
+  roots.chain((root) =>
+    fc.tuple(fc.constant(root), fc.array(operationsOn(root), { minLength: 1, maxLength })),
+  );
 
 test('any operations on any layout give exactly their value, in the same line endings', () => {
   fc.assert(
     fc.property(withOperations(4), layouts, ([root, operations], layout) => {
       const after = edited(write(root, layout).text, operations);
-      expect(JSON.parse(JSON.stringify(applyOperations(root, operations)))).toEqual(new JsoncFile('', after).strictValue());
-      if (layout.unit && layout.lineBreak === '\r\n' && Object.keys(root).length > 0) expect(after).not.toMatch(/(?<!\r)\n|\r(?!\n)/);
+      expect(JSON.parse(JSON.stringify(applyOperations(root, operations)))).toEqual(
+        new JsoncFile('', after).strictValue(),
+      );
+      if (layout.unit && layout.lineBreak === '\r\n' && Object.keys(root).length > 0)
+        expect(after).not.toMatch(/(?<!\r)\n|\r(?!\n)/);
     }),
     { numRuns: 1500 },
   );
@@ -103,7 +112,9 @@ test('an operation loses no comment outside the member that it replaces', () => 
 const replacesArray = (root, pointer) =>
   Array.isArray(valueAt(root, toPath(pointer).slice(0, -1))) && !/\/(-|\d+)$/.test(pointer);
 
-const rawSplices = fc.array(fc.tuple(fc.nat(), fc.nat(3), fc.stringMatching(/^[x\r\n]{0,3}$/)), { maxLength: 8 });
+const rawSplices = fc.array(fc.tuple(fc.nat(), fc.nat(3), fc.stringMatching(/^[x\r\n]{0,3}$/)), {
+  maxLength: 8,
+});
 const within = (text, [at, length, inserted]) => {
   const start = at % (text.length + 1);
   return { start, end: Math.min(start + length, text.length), text: inserted };
@@ -121,7 +132,10 @@ test('a run of replacements keeps the lines right, and composes into splices of 
       }
       const positions = (of) => Array.from({ length: lines.text.length + 1 }, (_, at) => of.positionAt(at));
       expect(positions(lines)).toEqual(positions(new Lines('', lines.text)));
-      const spliced = splices.reduceRight((text, one) => text.slice(0, one.start) + one.text + text.slice(one.end), first);
+      const spliced = splices.reduceRight(
+        (text, one) => text.slice(0, one.start) + one.text + text.slice(one.end),
+        first,
+      );
       expect(spliced).toBe(lines.text);
     }),
     { numRuns: 2000 },

@@ -21,7 +21,9 @@ const mixtures = fc
 /** Rules with more findings after than before. Counted, as a patch may move or rename what it mends. */
 function added(before, after) {
   const tally = (findings, rule) => findings.filter((finding) => finding.rule === rule).length;
-  return [...new Set(after.map(({ rule }) => rule))].filter((rule) => tally(after, rule) > tally(before, rule));
+  return [...new Set(after.map(({ rule }) => rule))].filter(
+    (rule) => tally(after, rule) > tally(before, rule),
+  );
 }
 
 function checkEachPatch(catalog, layout) {
@@ -33,7 +35,10 @@ function checkEachPatch(catalog, layout) {
       const after = applyEdits(new Lines('tools.json', written.text), edits);
       expect(new JsoncFile('', after).strictValue(), label).toEqual(applyOperations(catalog, operations));
       expect(lostComments(written, operations, after), label).toEqual([]);
-      expect(edits.filter((edit) => edit.cursor !== undefined), label).toHaveLength(cursor ? 1 : 0);
+      expect(
+        edits.filter((edit) => edit.cursor !== undefined),
+        label,
+      ).toHaveLength(cursor ? 1 : 0);
       if (cursor) continue; // The author has yet to write the words.
       const { findings } = lint(after);
       expect(findings, label).not.toContainEqual({ ...finding, location: expect.anything() });
@@ -45,8 +50,11 @@ function checkEachPatch(catalog, layout) {
 test.each(CATALOG_RULES.map((rule) => [rule.id, rule]))(
   'the patches of %s give their value, keep comments, mend their finding and add none',
   (_, rule) => {
+    expect(examplesOf(rule)).not.toEqual([]);
     fc.assert(
-      fc.property(layouts, (layout) => examplesOf(rule).forEach((catalog) => checkEachPatch(catalog, layout))),
+      fc.property(layouts, (layout) =>
+        examplesOf(rule).forEach((catalog) => checkEachPatch(catalog, layout)),
+      ),
       { numRuns: 4, endOnFailure: true },
     );
   },

@@ -12,7 +12,8 @@ const own = (holder, key) => (isHolder(holder) && Object.hasOwn(holder, key) ? h
 
 function set(holder, [step, ...rest], value) {
   if (step === undefined) return structuredClone(value);
-  if (!isHolder(holder) || (Array.isArray(holder) && !/^(-|\d+)$/.test(step))) holder = step === '-' ? [] : {};
+  if (!isHolder(holder) || (Array.isArray(holder) && !/^(-|\d+)$/.test(step)))
+    holder = step === '-' ? [] : {};
   const key = Array.isArray(holder) && !Object.hasOwn(holder, step) ? holder.length : step;
   return put(holder, key, set(own(holder, key), rest, value));
 }
@@ -42,14 +43,18 @@ export const layouts = fc.record({
   lineBreak: fc.constantFrom('\n', '\r\n'),
   trailingCommas: fc.boolean(),
   /** For each gap in turn: 1 puts a block comment there and 2 a line comment. */
-  comments: fc.oneof(fc.constant([0]), fc.array(fc.constantFrom(0, 0, 0, 1, 2), { minLength: 1, maxLength: 17 })),
+  comments: fc.oneof(
+    fc.constant([0]),
+    fc.array(fc.constantFrom(0, 0, 0, 1, 2), { minLength: 1, maxLength: 17 }),
+  ),
 });
 
 /** Each comment is numbered, `#7#`, and `around` gets the numbers that lie within each pointer's member. */
 export function write(root, { unit, lineBreak, trailingCommas, comments }) {
   let gaps = 0;
   const around = new Map();
-  const gap = () => ['', ` /* #${gaps}# ,} */`, ` // #${gaps}# "]${lineBreak}`][comments[gaps++ % comments.length]];
+  const gap = () =>
+    ['', ` /* #${gaps}# ,} */`, ` // #${gaps}# "]${lineBreak}`][comments[gaps++ % comments.length]];
   const print = (value, indent, pointer) => {
     if (!isHolder(value)) return JSON.stringify(value);
     const inner = unit && lineBreak + indent + unit;

@@ -33,7 +33,9 @@ test('a safe patch is the preferred fix, tied to the version; one for review ask
 
   const [safe] = await actionsOf('"inputSchema"', RULE);
   expect(safe).toMatchObject({ kind: 'quickfix', isPreferred: true });
-  expect(safe.edit).toEqual({ documentChanges: [{ textDocument: { uri: document.model.uri, version: 1 }, edits: [expect.anything()] }] });
+  expect(safe.edit).toEqual({
+    documentChanges: [{ textDocument: { uri: document.model.uri, version: 1 }, edits: [expect.anything()] }],
+  });
   document.apply(editsOf(safe));
   expect(document.model.getText()).toBe(TEXT.replace('{} } // kept', '{}, "type": "object" } // kept'));
 });
@@ -48,7 +50,9 @@ test('where words are needed the cursor goes there, by a snippet or else by a co
   document.apply(plain.changes[document.model.uri]);
   await editor.connection.sendRequest('workspace/executeCommand', command);
   const [{ selection }] = editor.all('window/showDocument');
-  expect(document.model.getText().slice(0, document.model.offsetAt(selection.start))).toMatch(/\n {6}"description": "$/);
+  expect(document.model.getText().slice(0, document.model.offsetAt(selection.start))).toMatch(
+    /\n {6}"description": "$/,
+  );
 });
 
 test('fixes in many places are resolved on demand, and refused once the text has changed', async () => {

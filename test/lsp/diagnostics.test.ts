@@ -8,7 +8,11 @@ import { projectRoot, workspace } from '../support/cli.ts';
 import { startEditor, uriOf } from '../support/lsp.ts';
 
 const RULE = 'root-not-object';
-const untyped = (name) => ({ name, description: `Reads the ${name} label.`, inputSchema: { properties: {} } });
+const untyped = (name) => ({
+  name,
+  description: `Reads the ${name} label.`,
+  inputSchema: { properties: {} },
+});
 const catalog = { tools: [untyped('first'), untyped('second')] };
 const patience = { timeout: 30_000, interval: 10 };
 
@@ -37,7 +41,10 @@ test('an editor that cannot pull gets them pushed, with no folder open, and clea
   const editor = await startEditor([], {});
   expect(editor.capabilities.diagnosticProvider).toBeUndefined();
   const pushed = () => editor.all('textDocument/publishDiagnostics').at(-1);
-  const levels = () => pushed()?.diagnostics.filter(({ code }) => code === RULE).map(({ severity }) => severity);
+  const levels = () =>
+    pushed()
+      ?.diagnostics.filter(({ code }) => code === RULE)
+      .map(({ severity }) => severity);
   const document = editor.open(uriOf(root, 'deep [er]', 'é.tools.json'), `\uFEFF${JSON.stringify(catalog)}`);
   await expect.poll(levels, patience).toEqual([2, 2]);
   document.replace('"properties"', '"type": "object", "properties"');
@@ -92,7 +99,10 @@ test('each folder has its own configuration, read again when it changes on disk 
   expect(await inLax.diagnostics(RULE)).toHaveLength(2);
   expect(editor.all('workspace/diagnostic/refresh')).toHaveLength(1);
 
-  const config = editor.open(uriOf(lax, 'mcp-assay.json'), `{"hosts": 7, "rules": {"x": "loud", "${RULE}": "info"`);
+  const config = editor.open(
+    uriOf(lax, 'mcp-assay.json'),
+    `{"hosts": 7, "rules": {"x": "loud", "${RULE}": "info"`,
+  );
   expect(await inLax.diagnostics(RULE)).toMatchObject([{ severity: 3 }, { severity: 3 }]);
   await config.close();
   expect(await inLax.diagnostics(RULE)).toMatchObject([{ severity: 1 }, { severity: 1 }]);
@@ -109,7 +119,9 @@ test('after any batches of edits the diagnostics are those of the same text open
   const editor = await startEditor();
   const position = fc.record({ line: fc.nat(20), character: fc.nat(30) });
   const typed = fc.constantFrom('', 'x', '😀', '"', '{', '}', ',', '\r\n', '\n', '//');
-  const batches = fc.array(fc.array(fc.tuple(position, fc.nat(3), typed), { maxLength: 3 }), { maxLength: 4 });
+  const batches = fc.array(fc.array(fc.tuple(position, fc.nat(3), typed), { maxLength: 3 }), {
+    maxLength: 4,
+  });
   let opened = 0;
   const open = (content) => editor.open(`untitled:/${opened++}/tools.json`, content);
   await fc.assert(
@@ -118,7 +130,9 @@ test('after any batches of edits the diagnostics are those of the same text open
       for (const batch of steps) {
         await document.diagnostics();
         const end = ({ line, character }, length) => ({ line, character: character + length });
-        document.change(batch.map(([start, length, text]) => ({ range: { start, end: end(start, length) }, text })));
+        document.change(
+          batch.map(([start, length, text]) => ({ range: { start, end: end(start, length) }, text })),
+        );
       }
       expect(await document.diagnostics()).toEqual(await open(document.model.getText()).diagnostics());
     }),

@@ -51,7 +51,8 @@ export async function startEditor(folders = [], capabilities = RICH_CLIENT) {
     const text = typeof content === 'string' ? content : JSON.stringify(content, null, 2);
     const model = TextDocument.create(uri, languageId, 1, text);
     const textDocument = { uri };
-    const send = (method, params) => connection.sendRequest(`textDocument/${method}`, { textDocument, ...params });
+    const send = (method, params) =>
+      connection.sendRequest(`textDocument/${method}`, { textDocument, ...params });
     const rangeOf = (needle) => {
       const start = model.getText().indexOf(needle);
       if (start < 0) throw new Error(`The document has no ${needle}`);
@@ -62,7 +63,9 @@ export async function startEditor(folders = [], capabilities = RICH_CLIENT) {
       const versioned = { uri, version: model.version };
       void connection.sendNotification('textDocument/didChange', { textDocument: versioned, contentChanges });
     };
-    void connection.sendNotification('textDocument/didOpen', { textDocument: { uri, languageId, version: 1, text } });
+    void connection.sendNotification('textDocument/didOpen', {
+      textDocument: { uri, languageId, version: 1, text },
+    });
     return {
       model,
       change,
@@ -70,8 +73,10 @@ export async function startEditor(folders = [], capabilities = RICH_CLIENT) {
       apply: (edits) => change([{ text: TextDocument.applyEdits(model, edits) }]),
       close: () => connection.sendNotification('textDocument/didClose', { textDocument }),
       report: (previousResultId?) => send('diagnostic', { previousResultId }),
-      diagnostics: async (rule?) => (await send('diagnostic', {})).items.filter(({ code }) => !rule || code === rule),
-      actions: (needle, only?) => send('codeAction', { range: rangeOf(needle), context: { diagnostics: [], only } }),
+      diagnostics: async (rule?) =>
+        (await send('diagnostic', {})).items.filter(({ code }) => !rule || code === rule),
+      actions: (needle, only?) =>
+        send('codeAction', { range: rangeOf(needle), context: { diagnostics: [], only } }),
       at: (method, needle) => send(method, { position: rangeOf(needle).start }),
     };
   }

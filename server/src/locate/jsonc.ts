@@ -2,7 +2,7 @@ import { getNodeValue, parseTree, printParseErrorCode, type Node, type ParseErro
 import { InputError } from '../formats/errors.ts';
 import type { Location } from '../formats/finding.ts';
 import type { Json, Path } from '../formats/json.ts';
-import { tooDeep } from '../formats/limits.ts';
+import { exceedsDepth, tooDeep } from '../formats/limits.ts';
 import { Lines, type Span } from './lines.ts';
 
 export interface SyntaxFault {
@@ -29,8 +29,11 @@ export class JsoncFile {
   }
 
   get value(): Json | undefined {
+    if (this.parsed !== undefined || !this.tree) return this.parsed;
+    const value = getNodeValue(this.tree) as Json;
+    if (exceedsDepth(value)) throw tooDeep(this.lines.file);
     // Through text, because the tree's objects have no prototype and those of JSON.parse do.
-    return (this.parsed ??= this.tree && JSON.parse(JSON.stringify(getNodeValue(this.tree))));
+    return (this.parsed = JSON.parse(JSON.stringify(value)) as Json);
   }
 
   /** The value, or an error that names the first syntax fault. */

@@ -1,7 +1,6 @@
 import { createScanner, type Node } from 'jsonc-parser';
 import type { Catalog } from '../../formats/catalog.ts';
 import { isObject, member, valueAt, type Json, type JsonObject, type Path } from '../../formats/json.ts';
-import { exceedsDepth, tooDeep } from '../../formats/limits.ts';
 import { FORMATS } from '../../formats/names.ts';
 import { JsoncFile, nearestNode, spanAt, type SyntaxFault } from '../jsonc.ts';
 import type { Lines, Span, Unchanged } from '../lines.ts';
@@ -42,7 +41,6 @@ export class CatalogText {
       this.wrapper = this.readWrapper();
     }
     const root = this.wrapper.value;
-    if (exceedsDepth(root)) throw tooDeep(lines.file);
 
     this.entries = this.list?.entries ?? [];
     const tools = this.entries.map((entry) => entry.tool.value);

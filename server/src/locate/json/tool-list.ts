@@ -11,7 +11,7 @@ export class ToolText {
   readonly fault?: SyntaxFault;
   private parsed?: JsoncFile;
 
-  constructor(readonly text: string) {
+  constructor(private readonly file: string, readonly text: string) {
     try {
       this.value = JSON.parse(text) as Json;
     } catch {
@@ -22,7 +22,7 @@ export class ToolText {
 
   /** Built only for tools that have comments, faults or findings. */
   get jsonc(): JsoncFile {
-    return (this.parsed ??= new JsoncFile('A tool', this.text));
+    return (this.parsed ??= new JsoncFile(this.file, this.text));
   }
 }
 
@@ -61,7 +61,7 @@ export function readToolList(lines: Lines, open: number, known?: ReadonlyMap<num
   };
   // A plain slice would keep each edited version of the whole text alive.
   const cut = (start: number, end: number): ToolText =>
-    new ToolText(known ? structuredClone(text.slice(start, end)) : text.slice(start, end));
+    new ToolText(file, known ? structuredClone(text.slice(start, end)) : text.slice(start, end));
 
   /** The entry at `start`, if its brackets show where it ends. */
   const delimited = (start: number): ToolText | undefined => {
@@ -95,7 +95,8 @@ export function readToolList(lines: Lines, open: number, known?: ReadonlyMap<num
       const broken = text.slice(start, at).trimEnd();
       tool = cut(start, start + broken.length - (broken.endsWith(',') ? 1 : 0));
     }
-    if (list.entries.push({ start, end: start + tool.text.length, tool }) > MAX_TOOLS) throw tooManyTools(file);
+    if (list.entries.push({ start, end: start + tool.text.length, tool }) > MAX_TOOLS)
+      throw tooManyTools(file);
     if (tool.fault) list.faults.push(placedFault(tool.fault, start));
   }
   if (at < text.length) list.close = at;
@@ -131,6 +132,6 @@ function nextSoundPlace(lines: Lines, start: number): number {
 export function isToolAt(text: string, start: number): boolean {
   const end = valueEnd(text, start);
   if (typeof end !== 'number' || !text.slice(start, end).includes('"inputSchema"')) return false;
-  const { value } = new ToolText(text.slice(start, end));
+  const { value } = new ToolText('', text.slice(start, end));
   return isObject(value) && typeof value.name === 'string' && 'inputSchema' in value;
 }
