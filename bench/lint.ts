@@ -39,7 +39,8 @@ export async function benchLint(corpusFolder?: string): Promise<Row[]> {
         floor_ms: await processMs(folder, ['-e', PARSE_ONLY, file]),
       });
     }
-    const seededMs = (size: number): Promise<number> => lintMs(save('tools.json', JSON.stringify(seededCatalog(size))));
+    const seededMs = (size: number): Promise<number> =>
+      lintMs(save('tools.json', JSON.stringify(seededCatalog(size))));
     rows.push({
       name: 'lint, cold, 10,000 seeded tools',
       ours_ms: await seededMs(10_000),
@@ -53,7 +54,9 @@ export async function benchLint(corpusFolder?: string): Promise<Row[]> {
 }
 
 function largestCatalog(folder: string): unknown {
-  const files = readdirSync(folder).flatMap((name) => (name.endsWith('tools.json') ? join(folder, name) : []));
+  const files = readdirSync(folder).flatMap((name) =>
+    name.endsWith('tools.json') ? join(folder, name) : [],
+  );
   const [largest] = files.sort((a, b) => statSync(b).size - statSync(a).size);
   if (!largest) throw new Error(`${folder} holds no *.tools.json.`);
   return JSON.parse(readFileSync(largest, 'utf8'));
@@ -88,14 +91,17 @@ async function keystrokeMs(file: string, text: string): Promise<number> {
     let version = 0;
     return await medianMs(runs, async () => {
       // From the end backwards, so that no keystroke moves the place of the next.
-      const { line, column } = lines.positionAt(starts.at(-1 - Math.floor((starts.length * version++) / (runs + 1)))!);
+      const { line, column } = lines.positionAt(
+        starts.at(-1 - Math.floor((starts.length * version++) / (runs + 1)))!,
+      );
       const start = { line: line - 1, character: column - 1 };
       void connection.sendNotification('textDocument/didChange', {
         textDocument: { uri, version },
         contentChanges: [{ range: { start, end: start }, text: 'x' }],
       });
       const { items } = await pull();
-      if (items.some(({ code }) => code === 'unreadable-file')) throw new Error('The keystroke broke the file.');
+      if (items.some(({ code }) => code === 'unreadable-file'))
+        throw new Error('The keystroke broke the file.');
     });
   } finally {
     connection.dispose();

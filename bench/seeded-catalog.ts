@@ -2,7 +2,8 @@ import fc from 'fast-check';
 import type { JsonObject } from '../server/src/formats/json.ts';
 
 const VERBS = ['get', 'list', 'create', 'update', 'delete', 'search', 'archive', 'export'];
-const NOUNS = `account alert budget calendar channel comment contact contract device draft event folder invoice
+const NOUNS =
+  `account alert budget calendar channel comment contact contract device draft event folder invoice
   label lesson message note order owner payment photo plan policy project receipt region report review role room
   schedule shipment site survey task team ticket vendor visit webhook`.split(/\s+/);
 
@@ -10,7 +11,8 @@ const noun = fc.constantFrom(...NOUNS);
 const parameter = fc
   .tuple(noun, noun, fc.constantFrom('string', 'integer', 'boolean'), fc.nat(9))
   .map(([owner, part, type, luck]) => {
-    const description = luck === 0 ? undefined : `Which ${part} of the ${owner} to use, as the ${owner} names it.`;
+    const description =
+      luck === 0 ? undefined : `Which ${part} of the ${owner} to use, as the ${owner} names it.`;
     return [`${owner}_${part}`, { type, description }] as const;
   });
 const tool = fc.tuple(fc.constantFrom(...VERBS), noun, noun, noun, fc.array(parameter, { maxLength: 8 }));

@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -52,10 +51,7 @@ test('an editor that cannot pull gets them pushed, with no folder open, and clea
   expect(pushed().version).toBe(2);
   await document.close();
   await expect.poll(() => pushed().diagnostics, patience).toEqual([]);
-
-  await editor.connection.sendRequest('shutdown');
-  void editor.connection.sendNotification('exit');
-  expect(await once(editor.child, 'exit')).toEqual([0, null]);
+  expect(await editor.stop()).toEqual([0, null]);
 });
 
 test('half-typed and refused text is marked, and the server goes on', async () => {

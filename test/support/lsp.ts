@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { onTestFinished } from 'vitest';
@@ -29,9 +30,15 @@ export const uriOf = (...path) => pathToFileURL(join(...path)).href;
 export async function startEditor(folders = [], capabilities = RICH_CLIENT) {
   const child = spawn(process.execPath, [cliPath, 'lsp', '--stdio'], { stdio: ['pipe', 'pipe', 'inherit'] });
   const connection = createMessageConnection(child.stdout, child.stdin);
-  onTestFinished(() => {
+  const exited = once(child, 'exit');
+  const stop = async () => {
+    await connection.sendRequest('shutdown');
+    await connection.sendNotification('exit');
+    return exited;
+  };
+  onTestFinished(async () => {
+    if (child.exitCode === null) await stop();
     connection.dispose();
-    child.kill();
   });
   /** The server's requests and notifications, as [method, params]. */
   const heard = [];
@@ -81,5 +88,5 @@ export async function startEditor(folders = [], capabilities = RICH_CLIENT) {
     };
   }
   const all = (method) => heard.filter(([name]) => name === method).map(([, params]) => params);
-  return { child, connection, capabilities: initialized.capabilities, open, all };
+  return { stop, connection, capabilities: initialized.capabilities, open, all };
 }

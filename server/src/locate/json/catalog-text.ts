@@ -134,11 +134,12 @@ function untouchedTools(last: CatalogText, { head, tail }: Unchanged, length: nu
   return known;
 }
 
-/** A quick look at a file of any name: a bundle's manifest, or a list that opens with a whole tool. */
+/** A quick look at a file of any name: a bundle's manifest, a "tools" list, or an array that opens with a tool. */
 export function looksLikeCatalog(text: string): boolean {
   if (/"(?:manifest|dxt)_version"\s*:\s*"/.test(text)) return true;
   const open = text.includes('"inputSchema"') ? firstListOffset(text) : undefined;
-  return open !== undefined && isToolAt(text, skipBlank(text, open + 1));
+  if (open === undefined) return false;
+  return open > skipBlank(text, 0) || isToolAt(text, skipBlank(text, open + 1));
 }
 
 /** The bracket that opens the first array that could be the tool list. Reads no further than that. */

@@ -11,7 +11,10 @@ export class ToolText {
   readonly fault?: SyntaxFault;
   private parsed?: JsoncFile;
 
-  constructor(private readonly file: string, readonly text: string) {
+  constructor(
+    private readonly file: string,
+    readonly text: string,
+  ) {
     try {
       this.value = JSON.parse(text) as Json;
     } catch {
