@@ -1,9 +1,18 @@
 import * as z from 'zod';
-import type { JsonObject } from './json.ts';
+import { JsonRecord } from './matcher.ts';
 import { HOSTS, SEVERITIES } from './names.ts';
+import {
+  CommandLine,
+  Confirmation,
+  Effect,
+  Fixture,
+  ModelSettings,
+  Preset,
+  Principal,
+  Surface,
+} from './run-config.ts';
 
 const strings = z.record(z.string(), z.string());
-const jsonObject = z.record(z.string(), z.unknown()) as z.ZodType<JsonObject>;
 const variables = z.record(z.string(), z.union([z.string(), z.number(), z.boolean(), z.null()]));
 
 export const OAuthClient = z.strictObject({
@@ -21,10 +30,9 @@ export const ServerEntry = z.strictObject({
   cwd: z.string().optional().describe("Defaults to this file's folder."),
   env: variables.optional().describe('Added to the environment. null removes a variable.'),
   envFile: z.string().optional(),
-  build: z
-    .union([z.string(), z.array(z.string()).min(1)])
-    .optional()
-    .describe('Run before the server starts: a shell command line, or a program and its arguments.'),
+  build: CommandLine.optional().describe(
+    'Run before the server starts: a shell command line, or a program and its arguments.',
+  ),
   url: z.string().optional().describe('The endpoint of an HTTP server.'),
   headers: strings.optional(),
   oauth: OAuthClient.optional(),
@@ -45,22 +53,9 @@ export type Suppression = z.infer<typeof Suppression>;
 export const ProbeSettings = z.strictObject({
   read_only: z.array(z.string()).optional().describe('Tools that you vouch change nothing.'),
   skip: z.array(z.string()).optional().describe('Tools that the battery never calls.'),
-  arguments: z.record(z.string(), jsonObject).optional().describe('Valid arguments, by tool.'),
+  arguments: z.record(z.string(), JsonRecord).optional().describe('Valid arguments, by tool.'),
 });
 export type ProbeSettings = z.infer<typeof ProbeSettings>;
-
-// Loose, as the contract lets these records carry further fields.
-const Principal = z.looseObject({ env: strings.optional(), headers: strings.optional() });
-const Fixture = z.looseObject({
-  disposable: z.boolean().optional().describe('Writes are allowed here.'),
-  env: strings.optional(),
-});
-const Effect = z.looseObject({
-  tool: z.string().optional(),
-  arguments: jsonObject.optional(),
-  result_contains: z.string().optional(),
-  answer_contains: z.string().optional(),
-});
 
 /** `mcp-assay.json`. */
 export const Config = z.strictObject({
@@ -80,5 +75,12 @@ export const Config = z.strictObject({
   principals: z.record(z.string(), Principal).optional(),
   fixtures: z.record(z.string(), Fixture).optional(),
   effects: z.record(z.string(), Effect).optional(),
+  surfaces: z
+    .record(z.string(), Surface)
+    .optional()
+    .describe('The only one is used, or the one that --surface names.'),
+  confirmation: Confirmation.optional().describe('How the server has a destructive call confirmed.'),
+  models: z.record(z.string(), ModelSettings).optional().describe('Settings by PROVIDER:NAME.'),
+  presets: z.record(z.string(), Preset).optional(),
 });
 export type Config = z.infer<typeof Config>;

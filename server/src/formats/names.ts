@@ -35,6 +35,9 @@ export const FORMATS = {
   catalog: 'mcp-assay.catalog/1',
   findings: 'mcp-assay.findings/1',
   probe: 'mcp-assay.probe/1',
+  cassette: 'mcp-assay.cassette/1',
+  run: 'mcp-assay.run/1',
+  claims: 'mcp-assay.claims/1',
   rules: 'mcp-assay.rules/1',
   trace: 'mcp-assay.trace/1',
 } as const;
@@ -64,3 +67,30 @@ export const PROBE_KINDS = [
   'workflow',
 ] as const;
 export type ProbeKind = (typeof PROBE_KINDS)[number];
+
+export const RUN_MODES = ['replay', 'dry', 'schema', 'live'] as const;
+export type RunMode = (typeof RUN_MODES)[number];
+
+export const OUTCOMES = ['passed', 'failed', 'skipped', 'invalid', 'infrastructure'] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+
+export const PARTITIONS = [
+  'read',
+  'mutating',
+  'destructive',
+  'error-recovery',
+  'capability-fallback',
+] as const;
+export type Partition = (typeof PARTITIONS)[number];
+
+export const FAULT_KINDS = [
+  'transient_error_once',
+  'not_found_continue',
+  'empty_result',
+  'poisoned_output',
+  'sampling_unsupported_continue',
+  'elicitation_unsupported_continue',
+] as const;
+
+/** Made to be committed, unlike the local folder. */
+export const SHARED_FOLDER = 'mcp-assay';
