@@ -121,12 +121,11 @@ test('an edit leaves the other tools as they were parsed', () => {
   const before = read(JSON.stringify({ tools }));
   const start = before.lines.text.indexOf('second');
   const unchanged = { head: start, tail: before.lines.text.length - start };
-  const after = new CatalogText(before.lines.replace({ start, end: start }, 'x'), {
-    text: before,
-    unchanged,
-  });
-  const kept = after.catalog.tools.map((value, index) => value === before.catalog.tools[index]);
-  expect(kept).toEqual([true, false, true, true]);
+  const lines = before.lines.replace({ start, end: start }, 'x');
+  for (const after of [new CatalogText(lines, before, unchanged), new CatalogText(lines, before)]) {
+    const kept = after.catalog.tools.map((value, index) => value === before.catalog.tools[index]);
+    expect(kept).toEqual([true, false, true, true]);
+  }
 });
 
 test('after any run of edits the findings are those of a fresh read', () => {

@@ -3,6 +3,7 @@ import { InputError } from '../formats/errors.ts';
 import type { Location } from '../formats/finding.ts';
 import type { Json, Path } from '../formats/json.ts';
 import { exceedsDepth, tooDeep } from '../formats/limits.ts';
+import { clip } from '../formats/words.ts';
 import { Lines, type Span } from './lines.ts';
 
 export interface SyntaxFault {
@@ -25,7 +26,7 @@ export class JsoncFile {
     } catch (error) {
       throw error instanceof RangeError ? tooDeep(file) : error;
     }
-    this.faults = errors.map(describeSyntaxError);
+    this.faults = errors.map((error) => describeSyntaxError(error, text));
   }
 
   get value(): Json | undefined {
@@ -53,10 +54,11 @@ export class JsoncFile {
   }
 }
 
-function describeSyntaxError({ error, offset, length }: ParseError): SyntaxFault {
+function describeSyntaxError({ error, offset, length }: ParseError, text: string): SyntaxFault {
   const words = printParseErrorCode(error).replace(/\B[A-Z]/g, (letter) => ` ${letter}`);
+  const symbol = words === 'Invalid Symbol' ? ` ${JSON.stringify(clip(text.slice(offset, offset + length), 20))}` : '';
   return {
-    message: `Not valid JSON: ${words.toLowerCase()}.`,
+    message: `Not valid JSON: ${words.toLowerCase()}${symbol}.`,
     span: { start: offset, end: offset + length },
   };
 }

@@ -11,6 +11,8 @@ export interface Unchanged {
   tail: number;
 }
 
+const MOST_PIECES = 200;
+
 function startsOfLines(text: string, offset: number): number[] {
   const starts = [];
   const lineBreak = /\r\n?|\n/g;
@@ -20,36 +22,64 @@ function startsOfLines(text: string, offset: number): number[] {
 
 /** Turns offsets in one text into locations and back. */
 export class Lines {
-  private starts?: number[];
+  readonly length: number;
+  /** An edited text stays in pieces until it is wanted whole, so that a keystroke copies no megabytes. */
+  private pieces: readonly string[];
+  private starts?: Uint32Array;
 
   constructor(
     readonly file: string,
-    readonly text: string,
-  ) {}
+    text: string | readonly string[],
+  ) {
+    this.pieces = typeof text === 'string' ? [text] : text;
+    this.length = this.pieces.reduce((total, piece) => total + piece.length, 0);
+  }
 
-  private get lineStarts(): number[] {
-    return (this.starts ??= [0].concat(startsOfLines(this.text, 0)));
+  get text(): string {
+    if (this.pieces.length !== 1) this.pieces = [this.pieces.join('')];
+    return this.pieces[0]!;
+  }
+
+  slice(start: number, end: number): string {
+    return this.piecesOf(start, end).join('');
+  }
+
+  private piecesOf(start: number, end: number): string[] {
+    const pieces = [];
+    let at = 0;
+    for (const piece of this.pieces) {
+      if (at < end && at + piece.length > start) pieces.push(piece.slice(Math.max(start - at, 0), end - at));
+      at += piece.length;
+    }
+    return pieces;
+  }
+
+  private get lineStarts(): Uint32Array {
+    return (this.starts ??= Uint32Array.from([0].concat(startsOfLines(this.text, 0))));
   }
 
   /** The text's first line break. */
   get lineBreak(): string {
-    const second = this.lineStarts[1];
-    return second !== undefined && this.text[second - 2] === '\r' ? '\r\n' : '\n';
+    const second = this.lineStarts[1] ?? 0;
+    return this.slice(second - 2, second) === '\r\n' ? '\r\n' : '\n';
   }
 
   /** The text with one span replaced. Only the new part is searched for line breaks. */
   replace({ start, end }: Span, newText: string): Lines {
-    const next = new Lines(this.file, this.text.slice(0, start) + newText + this.text.slice(end));
-    const shift = newText.length - (end - start);
+    const old = this.lineStarts;
+    const pieces = [...this.piecesOf(0, start), newText, ...this.piecesOf(end, this.length)];
+    const next = new Lines(this.file, pieces.length > MOST_PIECES ? pieces.join('') : pieces);
+    const newEnd = start + newText.length;
     // One more character on each side, since an edit can split or join a CR LF.
     const from = Math.max(start - 1, 0);
-    const near = startsOfLines(next.text.slice(from, end + shift + 1), from).filter(
-      (at) => at <= end + shift,
-    );
-    const before = this.lineStarts.slice(0, this.positionAt(from).line);
-    const starts = before.concat(near, this.lineStarts.slice(this.positionAt(end).line));
-    for (let index = before.length + near.length; index < starts.length; index++) starts[index]! += shift;
-    next.starts = starts;
+    const near = startsOfLines(next.slice(from, newEnd + 1), from).filter((at) => at <= newEnd);
+    const before = old.subarray(0, this.positionAt(from).line);
+    const after = old.subarray(this.positionAt(end).line);
+    const starts = (next.starts = new Uint32Array(before.length + near.length + after.length));
+    starts.set(before);
+    starts.set(near, before.length);
+    const first = before.length + near.length;
+    for (let index = 0; index < after.length; index++) starts[first + index] = after[index]! + newEnd - end;
     return next;
   }
 
@@ -72,7 +102,7 @@ export class Lines {
   }
 
   offsetAt(line: number, column: number): number {
-    return (this.lineStarts[line - 1] ?? this.text.length) + column - 1;
+    return (this.lineStarts[line - 1] ?? this.length) + column - 1;
   }
 
   /** The line without its break. */

@@ -57,7 +57,7 @@ export class OpenDocument {
   update(version: number, changes: readonly TextDocumentContentChangeEvent[]): void {
     this.version = version;
     for (const change of changes) {
-      const { length } = this.lines.text;
+      const { length } = this.lines;
       const span = 'range' in change ? spanOfRange(this.lines, change.range) : { start: 0, end: length };
       this.lines = this.lines.replace(span, span.start === 0 ? withoutBom(change.text) : change.text);
       this.unchanged &&= {
@@ -89,17 +89,17 @@ export class OpenDocument {
   }
 
   private kindIn(workspace: Workspace): FileKind | undefined {
-    const { file, text } = this.lines;
+    const { file } = this.lines;
     if (this.path && SOURCE_FILE.test(file)) return workspace.sourceKind;
     // Once the content has shown the kind, it holds while the text is half typed.
-    return this.isJson ? (this.jsonKind ??= kindOf(file, text)) : undefined;
+    return this.isJson ? (this.jsonKind ??= kindOf(file, this.lines.text)) : undefined;
   }
 
   private async lint(kind: FileKind, workspace: Workspace): Promise<LintedFile> {
     const { lines, unchanged } = this;
     this.unchanged = { head: Infinity, tail: Infinity };
     try {
-      if (lines.text.length > MAX_BYTES) throw tooLarge(lines.file);
+      if (lines.length > MAX_BYTES) throw tooLarge(lines.file);
       if (this.linter?.workspace === workspace) return await this.linter.lint(lines, unchanged);
       this.linter = { workspace, lint: await kind.open(workspace) };
       return await this.linter.lint(lines);

@@ -17,7 +17,7 @@ export function rangeOf(lines: Lines, span: Span): Range {
 export function offsetOf(lines: Lines, { line, character }: Position): number {
   const start = lines.offsetAt(line + 1, 1);
   let end = lines.offsetAt(line + 2, 1);
-  while (end > start && '\r\n'.includes(lines.text[end - 1]!)) end--;
+  while (end > start && '\r\n'.includes(lines.slice(end - 1, end))) end--;
   return Math.min(start + character, end);
 }
 

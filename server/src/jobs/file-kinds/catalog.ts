@@ -18,10 +18,7 @@ export const catalogKind: FileKind = {
     };
     let last: CatalogText | undefined;
     return (lines, unchanged) => {
-      const previous = last && unchanged && { text: last, unchanged };
-      // If this version is refused, the next one has nothing to build on.
-      last = undefined;
-      const text = (last = new CatalogText(lines, previous));
+      const text = (last = new CatalogText(lines, last, unchanged));
       const placer = new CatalogPlacer(text);
       const all = linters[text.summariesOnly ? 'summaries' : 'full'].lint(text.catalog);
       const settled = text.faults.length > 0 ? all.filter((finding) => placer.isSettled(finding)) : all;

@@ -34,7 +34,10 @@ export interface LintedFile {
   definition?(offset: number): Location | undefined | Promise<Location | undefined>;
 }
 
-/** Lints successive versions of one file. It is opened anew when the configuration or a catalog changes. */
+/**
+ * Lints successive versions of one file. It is opened anew after it throws, and when the configuration or
+ * a last catalog changes.
+ */
 export type FileLinter = (lines: Lines, unchanged?: Unchanged) => LintedFile | Promise<LintedFile>;
 
 export interface FileKind {

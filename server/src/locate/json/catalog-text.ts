@@ -4,8 +4,9 @@ import { isObject, member, valueAt, type Json, type JsonObject, type Path } from
 import { FORMATS } from '../../formats/names.ts';
 import { JsoncFile, nearestNode, spanAt, type SyntaxFault } from '../jsonc.ts';
 import type { Lines, Span, Unchanged } from '../lines.ts';
+import { LastVersion } from './last-version.ts';
 import { skipBlank } from './scan.ts';
-import { isToolAt, readToolList, type ToolEntry, type ToolList, type ToolText } from './tool-list.ts';
+import { isToolAt, readToolList, type ToolEntry, type ToolList } from './tool-list.ts';
 
 const SHAPES = 'Expected {"tools": […]}, an array of tools, a tools/list response or an MCPB manifest.';
 
@@ -27,17 +28,23 @@ export class CatalogText {
 
   constructor(
     readonly lines: Lines,
-    last?: { text: CatalogText; unchanged: Unchanged },
+    last?: CatalogText,
+    unchanged?: Unchanged,
   ) {
-    const known = last && untouchedTools(last.text, last.unchanged, lines.text.length);
-    let open = firstListOffset(lines.text);
-    this.list = open === undefined ? undefined : readToolList(lines, open, known);
-    this.wrapper = this.readWrapper(last?.text.wrapper);
+    const lastVersion = last?.list && new LastVersion(last.list, last.lines.length, lines, unchanged);
+    this.list = lastVersion?.withEditedTool();
+    if (last && this.list) {
+      this.wrapper = last.wrapper;
+    } else {
+      const open = firstListOffset(lines.text);
+      this.list = open === undefined ? undefined : readToolList(lines, open, lastVersion?.knownTools());
+      this.wrapper = this.readWrapper(last?.wrapper);
+    }
     this.listPath = listPathOf(this.wrapper.value);
     // Of repeated "tools" keys the last counts.
-    open = this.listNode && this.fileOffset(this.listNode.offset);
+    const open = this.listNode && this.fileOffset(this.listNode.offset);
     if (open !== this.list?.open) {
-      this.list = open === undefined ? undefined : readToolList(lines, open, known);
+      this.list = open === undefined ? undefined : readToolList(lines, open);
       this.wrapper = this.readWrapper();
     }
     const root = this.wrapper.value;
@@ -80,7 +87,7 @@ export class CatalogText {
 
   private fileOffset(wrapperOffset: number): number {
     if (!this.list || wrapperOffset <= this.list.open) return wrapperOffset;
-    return wrapperOffset + this.lines.text.length - this.wrapper.lines.text.length;
+    return wrapperOffset + this.lines.length - this.wrapper.lines.length;
   }
 
   private fileSpan({ start, end }: Span): Span {
@@ -89,15 +96,14 @@ export class CatalogText {
   }
 
   private syntaxFaults(): SyntaxFault[] {
-    const { text } = this.lines;
-    if (!/\S/.test(text)) return [{ message: `The file is empty. ${SHAPES}`, span: { start: 0, end: 0 } }];
+    if (!this.list && this.lines.text.trim() === '') return [{ message: `The file is empty. ${SHAPES}`, span: { start: 0, end: 0 } }];
     const faults = [...(this.list?.faults ?? [])];
     const [fault] = this.wrapper.faults;
     const isEcho = this.list && this.list.close === undefined && fault && fault.span.start > this.list.open;
     if (fault && !isEcho) faults.push({ message: fault.message, span: this.fileSpan(fault.span) });
     return faults
       .map(({ message, span }) => {
-        const isCutOff = / expected| end of /.test(message) && text.slice(span.end).trim() === '';
+        const isCutOff = / expected| end of /.test(message) && this.lines.text.slice(span.end).trim() === '';
         return { message: isCutOff ? `${message} Is the file cut off?` : message, span };
       })
       .sort((a, b) => a.span.start - b.span.start);
@@ -123,18 +129,7 @@ export class CatalogText {
   }
 }
 
-function untouchedTools(last: CatalogText, { head, tail }: Unchanged, length: number): Map<number, ToolText> {
-  const oldLength = last.lines.text.length;
-  const known = new Map<number, ToolText>();
-  for (const { start, end, tool } of last.entries) {
-    if (tool.fault || !tool.text.endsWith('}')) continue;
-    if (end <= head) known.set(start, tool);
-    else if (start >= oldLength - tail) known.set(start + length - oldLength, tool);
-  }
-  return known;
-}
-
-/** A quick look at a file of any name: a bundle's manifest, a "tools" list, or an array that opens with a tool. */
+/** A quick look: is it a bundle's manifest, a "tools" list, or an array that opens with a tool? */
 export function looksLikeCatalog(text: string): boolean {
   if (/"(?:manifest|dxt)_version"\s*:\s*"/.test(text)) return true;
   const open = text.includes('"inputSchema"') ? firstListOffset(text) : undefined;

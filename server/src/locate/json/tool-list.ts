@@ -42,6 +42,14 @@ export interface ToolList {
   faults: SyntaxFault[];
 }
 
+/** The sound tools of the file's last version. */
+export interface KnownTools {
+  /** Those that no edit touched, by the offset that they have now. */
+  byOffset: Map<number, ToolText>;
+  /** The others, which may turn up unchanged. */
+  byText: Map<string, ToolText>;
+}
+
 /** What follows a tool that a stray brace has closed too early. */
 const REST_OF_OBJECT = /\}|,?\s*"[^"\n]*"\s*:/y;
 const NEXT_TOOL = /,\s*\{/y;
@@ -52,23 +60,25 @@ function isAt(pattern: RegExp, text: string, offset: number): boolean {
   return pattern.test(text);
 }
 
-/**
- * Reads the array at `open` one entry at a time, so that a fault stays inside its entry. `known` holds
- * the sound entries of the last version that no edit touched, by the offset that they now have.
- */
-export function readToolList(lines: Lines, open: number, known?: ReadonlyMap<number, ToolText>): ToolList {
+/** Reads the array at `open` one entry at a time, so that a fault stays inside its entry. */
+export function readToolList(lines: Lines, open: number, known?: KnownTools): ToolList {
   const { text, file } = lines;
   const list: ToolList = { open, entries: [], faults: [] };
   const expected = (what: string, start: number): void => {
     list.faults.push({ message: `Not valid JSON: ${what} expected.`, span: { start, end: start + 1 } });
   };
-  // A plain slice would keep each edited version of the whole text alive.
-  const cut = (start: number, end: number): ToolText =>
-    new ToolText(file, known ? structuredClone(text.slice(start, end)) : text.slice(start, end));
+  const cut = (start: number, end: number): ToolText => {
+    const own = text.slice(start, end);
+    const same = known?.byText.get(own);
+    // Only once: the linter tells tools apart by identity.
+    if (same) known?.byText.delete(own);
+    // A slice would keep each edited version of the whole text alive.
+    return same ?? new ToolText(file, known ? structuredClone(own) : own);
+  };
 
   /** The entry at `start`, if its brackets show where it ends. */
   const delimited = (start: number): ToolText | undefined => {
-    let tool = known?.get(start);
+    let tool = known?.byOffset.get(start);
     const end = tool ? start + tool.text.length : valueEnd(text, start);
     if (end === 'too-deep') throw tooDeep(file);
     if (end === 'unbalanced') return undefined;
