@@ -56,7 +56,8 @@ export class JsoncFile {
 
 function describeSyntaxError({ error, offset, length }: ParseError, text: string): SyntaxFault {
   const words = printParseErrorCode(error).replace(/\B[A-Z]/g, (letter) => ` ${letter}`);
-  const symbol = words === 'Invalid Symbol' ? ` ${JSON.stringify(clip(text.slice(offset, offset + length), 20))}` : '';
+  const symbol =
+    words === 'Invalid Symbol' ? ` ${JSON.stringify(clip(text.slice(offset, offset + length), 20))}` : '';
   return {
     message: `Not valid JSON: ${words.toLowerCase()}${symbol}.`,
     span: { start: offset, end: offset + length },

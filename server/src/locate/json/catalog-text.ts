@@ -96,7 +96,8 @@ export class CatalogText {
   }
 
   private syntaxFaults(): SyntaxFault[] {
-    if (!this.list && this.lines.text.trim() === '') return [{ message: `The file is empty. ${SHAPES}`, span: { start: 0, end: 0 } }];
+    if (!this.list && this.lines.text.trim() === '')
+      return [{ message: `The file is empty. ${SHAPES}`, span: { start: 0, end: 0 } }];
     const faults = [...(this.list?.faults ?? [])];
     const [fault] = this.wrapper.faults;
     const isEcho = this.list && this.list.close === undefined && fault && fault.span.start > this.list.open;
