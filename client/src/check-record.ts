@@ -10,6 +10,7 @@ import { Places } from './places.ts';
 export interface Subject {
   folder: vscode.WorkspaceFolder;
   server?: ListedServer;
+  picks?: Map<string, string | undefined>;
 }
 
 /** All that the editor keeps of one check, until the next. */

@@ -65,7 +65,7 @@ export class Checks {
     const job = new JobProcess(
       this.context.asAbsolutePath('dist/worker.js'),
       { root: subject.folder.uri.fsPath, server: { server: subject.server?.id }, vouch },
-      editorHost(this.context.secrets, questions.token),
+      editorHost(this.context.secrets, questions.token, (subject.picks ??= new Map())),
       { events: (events) => this.take(record, events), trouble: (text) => this.log.error(text) },
     );
     this.setJob(job);

@@ -27,7 +27,7 @@ export function activate(context: vscode.ExtensionContext): void {
     'mcpAssay.fixAll': () => linting.fixAll(),
     'mcpAssay.restartLanguageServer': () => linting.restart(),
     'mcpAssay.showLog': () => log.show(),
-    [OPEN_RULE]: (rule: string) => openRulePage(context.extensionUri, rule),
+    [OPEN_RULE]: (rule: string) => openRulePage(context.extensionUri, rule, vscode.ViewColumn.Beside),
   };
   context.subscriptions.push(
     log,

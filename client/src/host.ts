@@ -11,8 +11,15 @@ const itemsOf = (choices: Choice[]): (vscode.QuickPickItem & { value: string })[
     detail: detail && asText(detail),
   }));
 
-/** `dismiss` closes a question that is still open when its job ends. */
-export function editorHost(secrets: vscode.SecretStorage, dismiss: vscode.CancellationToken): Host {
+/**
+ * `dismiss` closes a question that is still open when its job ends. `picks` holds what the user picked,
+ * by question, so that checking again does not ask again.
+ */
+export function editorHost(
+  secrets: vscode.SecretStorage,
+  dismiss: vscode.CancellationToken,
+  picks: Map<string, string | undefined>,
+): Host {
   // Users look things up in other windows before they answer.
   const common = { title: 'MCP Assay', ignoreFocusOut: true };
   return {
@@ -21,8 +28,11 @@ export function editorHost(secrets: vscode.SecretStorage, dismiss: vscode.Cancel
       return answer === undefined ? undefined : true;
     },
     async pick({ message, choices }) {
-      const options = { ...common, prompt: asText(message) };
-      return (await vscode.window.showQuickPick(itemsOf(choices), options, dismiss))?.value;
+      if (!choices.some(({ value }) => value === picks.get(message))) {
+        const options = { ...common, prompt: asText(message) };
+        picks.set(message, (await vscode.window.showQuickPick(itemsOf(choices), options, dismiss))?.value);
+      }
+      return picks.get(message);
     },
     async checklist({ message, choices }) {
       const options = { ...common, prompt: asText(message), canPickMany: true } as const;

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import { LanguageClient, RevealOutputChannelOn } from 'vscode-languageclient/node';
+import { LanguageClient, RevealOutputChannelOn, type ShowDocumentResult } from 'vscode-languageclient/node';
 import { MCPB_MANIFEST, OWN_FILES, SOURCE_FILES } from './documents.ts';
-import { ruleLink } from './rule-pages.ts';
+import { openRulePage, ruleLink } from './rule-pages.ts';
 
 const RULE_PAGE = /\/docs\/rules\/([\w-]+)\.md$/;
 
@@ -22,6 +22,24 @@ export async function startLanguageClient(
       documentSelector: [...OWN_FILES, ...MCPB_MANIFEST, ...SOURCE_FILES],
       outputChannel: log,
       revealOutputChannelOn: RevealOutputChannelOn.Never,
+      middleware: {
+        async provideDiagnostics(document, previous, token, next) {
+          const report = await next(document, previous, token);
+          if (!report || !('items' in report) || !editorChecksSyntax(document)) return report;
+          return {
+            ...report,
+            items: report.items.filter(({ message }) => !message.startsWith('Not valid JSON')),
+          };
+        },
+        window: {
+          async showDocument(params, token, next) {
+            const rule = RULE_PAGE.exec(params.uri)?.[1];
+            if (!rule) return (await next(params, token)) as ShowDocumentResult;
+            await openRulePage(context.extensionUri, rule, vscode.ViewColumn.Beside);
+            return { success: true };
+          },
+        },
+      },
       uriConverters: {
         code2Protocol: (uri) => uri.toString(),
         protocol2Code: (uri) => {
@@ -33,4 +51,10 @@ export async function startLanguageClient(
   );
   await client.start();
   return client;
+}
+
+/** The editor's own JSON support underlines syntax faults, and once is enough. */
+function editorChecksSyntax(document: vscode.TextDocument | vscode.Uri): boolean {
+  const isJson = 'languageId' in document && ['json', 'jsonc'].includes(document.languageId);
+  return isJson && vscode.workspace.getConfiguration('json').get('validate.enable', false);
 }

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import * as vscode from 'vscode';
 import type { LanguageClient } from 'vscode-languageclient/node';
+import { CATALOG_CHANGED } from '../../server/src/formats/names.ts';
 import { localPath } from '../../server/src/workspace/local-folder.ts';
 import { MCPB_MANIFEST, OWN_FILES, SOURCE_FILES } from './documents.ts';
 
@@ -21,14 +22,14 @@ export class Language {
   }
 
   async catalogChanged(): Promise<void> {
-    if (this.client) await (await this.client)?.sendNotification('mcpAssay/catalogChanged');
+    if (this.client) await (await this.client)?.sendNotification(CATALOG_CHANGED);
     else this.startFor(vscode.workspace.textDocuments);
   }
 
   async fixAll(): Promise<void> {
     await this.client;
     await vscode.commands.executeCommand('editor.action.sourceAction', {
-      kind: 'source.fixAll.mcpAssay',
+      kind: 'source.fixAll.mcp-assay',
       apply: 'first',
     });
   }

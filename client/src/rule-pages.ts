@@ -5,7 +5,7 @@ export const OPEN_RULE = 'mcpAssay.openRule';
 export async function openRulePage(
   extension: vscode.Uri,
   rule: string,
-  column?: vscode.ViewColumn,
+  column: vscode.ViewColumn,
 ): Promise<void> {
   if (!/^[\w-]+$/.test(rule)) return;
   const page = vscode.Uri.joinPath(extension, 'docs', 'rules', `${rule}.md`);
