@@ -1,7 +1,7 @@
 import type { Catalog } from '../formats/catalog.ts';
 import type { Config } from '../formats/config.ts';
 import type { Finding, Patch } from '../formats/finding.ts';
-import { isObject, toPointer, type Json } from '../formats/json.ts';
+import { isObject, toPointer, type Json, type Path } from '../formats/json.ts';
 import { exceedsDepth, MAX_TOOLS, tooDeep, tooManyTools } from '../formats/limits.ts';
 import { HOSTS } from '../formats/names.ts';
 import { levelOf } from './policy.ts';
@@ -17,9 +17,11 @@ export interface LintOptions {
   rules?: readonly Rule[];
 }
 
+type Reported = [Rule, Problem];
+
 interface LintedTool {
   tool: Tool;
-  problems: [Rule, Problem][];
+  problems: Reported[];
   /** The problems as findings, for the position that the tool last had. */
   placed?: { index: number; findings: Finding[] };
 }
@@ -31,6 +33,7 @@ interface LintedTool {
 export class CatalogLinter {
   private readonly rules: readonly Rule[];
   private linted = new WeakMap<object, LintedTool>();
+  private readonly watchers = new Map<string, Rule[]>();
   private settingsKey = '';
 
   constructor(private readonly options: LintOptions = {}) {
@@ -68,20 +71,49 @@ export class CatalogLinter {
     if (known) return known;
     if (exceedsDepth(raw)) throw tooDeep(`The tool at /tools/${index}`);
     const tool = new Tool(raw);
-    const entry: LintedTool = { tool, problems: [] };
+    const entry: LintedTool = { tool, problems: this.problemsOf(tool, settings) };
+    if (isObject(raw)) this.linted.set(raw, entry);
+    return entry;
+  }
+
+  private problemsOf(tool: Tool, settings: LintSettings): Reported[] {
+    const problems: Reported[] = [];
     let rule: Rule;
-    const context: ToolContext = {
-      ...settings,
-      tool,
-      report: (problem) => entry.problems.push([rule, problem]),
-    };
+    const context: ToolContext = { ...settings, tool, report: (problem) => problems.push([rule, problem]) };
     for (rule of this.rules) {
       rule.checkTool?.(context);
       if (rule.checkSchema) for (const node of tool.nodes) rule.checkSchema(node, context);
     }
-    if (isObject(raw)) this.linted.set(raw, entry);
-    return entry;
+    for (const node of tool.nodes) {
+      for (const keyword in node.schema) {
+        for (rule of this.watchersOf(keyword)) rule.checkKeyword?.(keyword, node, context);
+      }
+    }
+    return withoutConsequences(problems).sort(([a], [b]) => this.rules.indexOf(a) - this.rules.indexOf(b));
   }
+
+  private watchersOf(keyword: string): Rule[] {
+    let rules = this.watchers.get(keyword);
+    if (!rules) this.watchers.set(keyword, (rules = this.rules.filter((rule) => rule.watches?.(keyword))));
+    return rules;
+  }
+}
+
+function withoutConsequences(problems: Reported[]): Reported[] {
+  const causes = new Map<string, Reported[]>();
+  for (const reported of problems) {
+    const { explains } = reported[1];
+    if (!explains) continue;
+    const pointer = toPointer(explains.path);
+    if (!causes.get(pointer)?.push(reported)) causes.set(pointer, [reported]);
+  }
+  if (causes.size === 0) return problems;
+  const isExplainedAt = (path: Path, rule: Rule): boolean =>
+    causes
+      .get(toPointer(path))
+      ?.some(([by, { explains }]) => by !== rule && (explains?.rules?.includes(rule.id) ?? true)) ||
+    (path.length > 0 && isExplainedAt(path.slice(0, -1), rule));
+  return problems.filter(([rule, { path }]) => !isExplainedAt(path, rule));
 }
 
 export function lintCatalog(catalog: Catalog, options?: LintOptions): Finding[] {

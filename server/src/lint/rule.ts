@@ -30,6 +30,8 @@ export interface Problem {
   /** Tells unrelated faults of one rule apart; without it they are shown as one group. */
   cause?: string;
   fixes?: Fix[];
+  /** What other rules find in this tool at or below `path` only follows from this fault, and is dropped. */
+  explains?: { path: Path; rules?: readonly string[] };
 }
 
 export interface LintSettings {
@@ -61,6 +63,10 @@ export interface Rule extends RuleInfo {
   checkTool?(context: ToolContext): void;
   /** Likewise, for each subschema of the tool's input and output schemas. */
   checkSchema?(node: SchemaNode, context: ToolContext): void;
+  /** Likewise, for each keyword that `watches` picks. Most subschemas then cost the rule nothing. */
+  checkKeyword?(keyword: string, node: SchemaNode, context: ToolContext): void;
+  /** Asked once for each keyword. */
+  watches?(keyword: string): boolean;
   /** Runs on every keystroke: keep the work on each tool in a `perTool` function. */
   checkCatalog?(context: CatalogContext): void;
 }

@@ -12,6 +12,8 @@ export class Tool {
   readonly annotations: JsonObject;
   /** Every subschema of the input schema, then of the output schema. */
   readonly nodes: readonly SchemaNode[];
+  /** The input schema, then the output schema, where the tool has them. */
+  readonly roots: readonly SchemaNode[];
   /** The input schema's own properties. */
   readonly parameters: readonly SchemaNode[];
 
@@ -22,7 +24,9 @@ export class Tool {
     this.description = typeof description === 'string' ? description : '';
     this.annotations = isObject(annotations) ? annotations : {};
     const input = schemaNodes('inputSchema', inputSchema);
-    this.nodes = input.concat(schemaNodes('outputSchema', outputSchema));
+    const output = schemaNodes('outputSchema', outputSchema);
+    this.nodes = input.concat(output);
+    this.roots = input.slice(0, 1).concat(output.slice(0, 1));
     this.parameters = input.filter((node) => node.parent === node.root && node.keyword === 'properties');
   }
 }

@@ -17,3 +17,10 @@ export function declaredDialect(root: Json | undefined): Dialect | undefined {
 export function dialectOf(root: Json | undefined): Dialect {
   return declaredDialect(root) ?? '2020-12';
 }
+
+/** As `dialectOf`, but revisions before 2025-11-25 named no default, and their SDKs wrote draft-07. */
+export function dialectUnder(protocol: string | undefined, root: Json | undefined): Dialect {
+  return (
+    declaredDialect(root) ?? (protocol !== undefined && protocol < '2025-11-25' ? 'draft-07' : '2020-12')
+  );
+}

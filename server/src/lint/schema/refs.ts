@@ -34,20 +34,46 @@ export function followRefs(root: Json, schema: Json | undefined): Json | undefin
   return schema;
 }
 
-/** Whether following references and combinators from `start` comes back to it on the same value. */
-export function loopsInPlace(root: Json, start: JsonObject): boolean {
-  const reached = new Set(appliedInPlace(root, start));
-  for (const schema of reached) {
-    if (schema === start) return true;
-    for (const next of appliedInPlace(root, schema)) reached.add(next);
+/** One node for each loop of references and combinators that comes back to the same value. */
+export function loopClosers(nodes: readonly SchemaNode[]): SchemaNode[] {
+  const referring = new Map<JsonObject, SchemaNode>();
+  for (const node of nodes) if (typeof node.schema.$ref === 'string') referring.set(node.schema, node);
+  const closers = new Set<SchemaNode>();
+  const isOpen = new Map<JsonObject, boolean>();
+  // A depth-first search on a stack of its own: a chain of references may be longer than the call stack.
+  const trail: { schema: JsonObject; next: JsonObject[]; lastRef: SchemaNode }[] = [];
+  const enter = (schema: JsonObject, before: SchemaNode): void => {
+    const own = referring.get(schema);
+    isOpen.set(schema, true);
+    trail.push({ schema, next: appliedInPlace(before.root.schema, schema, own), lastRef: own ?? before });
+  };
+  for (const [schema, node] of referring) {
+    // A loop holds a reference that leads to more than plain keywords. Few do.
+    if (isOpen.has(schema) || !leadsOn(resolveRef(node.root.schema, String(schema.$ref), node))) continue;
+    enter(schema, node);
+    for (let step = trail.at(-1); step; step = trail.at(-1)) {
+      const next = step.next.pop();
+      if (!next) {
+        isOpen.set(step.schema, false);
+        trail.pop();
+      } else if (isOpen.get(next)) closers.add(step.lastRef);
+      else if (!isOpen.has(next)) enter(next, step.lastRef);
+    }
   }
+  return [...closers];
+}
+
+const IN_PLACE = new Set('$ref allOf anyOf oneOf not if then else dependentSchemas dependencies'.split(' '));
+
+function leadsOn(schema: Json | undefined): boolean {
+  if (isObject(schema)) for (const keyword in schema) if (IN_PLACE.has(keyword)) return true;
   return false;
 }
 
 /** The schemas that judge the very value that `schema` judges, rather than a part of it. */
-export function appliedInPlace(root: Json, schema: JsonObject): JsonObject[] {
+export function appliedInPlace(root: Json, schema: JsonObject, from?: SchemaNode): JsonObject[] {
   const { $ref, allOf, anyOf, oneOf, not, then, dependentSchemas } = schema;
-  const target = typeof $ref === 'string' ? resolveRef(root, $ref) : undefined;
+  const target = typeof $ref === 'string' ? resolveRef(root, $ref, from) : undefined;
   const dependents = [dependentSchemas, schema.dependencies].filter(isObject).flatMap(Object.values);
   return [target, allOf, anyOf, oneOf, not, schema.if, then, schema.else, dependents].flat().filter(isObject);
 }
@@ -101,4 +127,9 @@ function namedSchemas(root: JsonObject): Map<string, Json> {
   }
   namedByRoot.set(root, named);
   return named;
+}
+
+/** Whether a reference that does not resolve names another document. */
+export function isRemote(ref: string): boolean {
+  return /^[a-z][a-z\d+.-]*:|^[^#]*\.(?:json|ya?ml)(?:#|$)/i.test(ref);
 }

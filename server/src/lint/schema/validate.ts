@@ -5,10 +5,10 @@ import { Ajv2020 } from 'ajv/dist/2020.js';
 import { RE2JS } from 're2js';
 import { isObject, toPath, type Json, type JsonObject, type Path } from '../../formats/json.ts';
 import { exceedsDepth } from '../../formats/limits.ts';
-import { clip, listOf } from '../../formats/words.ts';
 import { schemaNodes } from '../schema-walk.ts';
 import { dialectOf, type Dialect } from './dialect.ts';
-import { loopsInPlace } from './refs.ts';
+import { loopClosers } from './refs.ts';
+import { choicesInWords, shown, typesInWords } from './wording.ts';
 
 export interface ValueFault {
   /** Into the value. For a missing or unknown member, it ends in that member's name. */
@@ -35,9 +35,9 @@ export function compileSchema(schema: Json | undefined): Validator | undefined {
   if (exceedsDepth(schema)) return undefined;
   const dialect = dialectOf(schema);
   const copy = structuredClone(schema);
-  const schemas = schemaNodes('inputSchema', copy).flatMap(({ value }) => (isObject(value) ? [value] : []));
-  if (schemas.some((each) => each.$ref !== undefined && loopsInPlace(copy, each))) return undefined;
-  for (const each of schemas) adaptToAjv(each, dialect);
+  const nodes = schemaNodes('inputSchema', copy);
+  if (loopClosers(nodes).length > 0) return undefined;
+  for (const { value } of nodes) if (isObject(value)) adaptToAjv(value, dialect);
 
   let steps = 0;
   const step = (): boolean => {
@@ -126,13 +126,12 @@ function isBranchOf(choice: ErrorObject, error: ErrorObject): boolean {
 }
 
 function inPlainWords({ keyword, params, message = 'is not valid' }: ErrorObject): string {
-  const shown = (value: Json): string => clip(JSON.stringify(value), 40);
   if (params.missingProperty !== undefined) return 'is missing';
   switch (keyword) {
     case 'type':
-      return `must be ${[params.type].flat().map(withArticle).join(' or ')}`;
+      return `must be ${typesInWords([params.type].flat())}`;
     case 'enum':
-      return `must be one of ${listOf(params.allowedValues.map(shown), 8)}`;
+      return `must be ${choicesInWords(params.allowedValues)}`;
     case 'const':
       return `must be ${shown(params.allowedValue)}`;
     case 'additionalProperties':
@@ -145,8 +144,4 @@ function inPlainWords({ keyword, params, message = 'is not valid' }: ErrorObject
     default:
       return message.replace('NOT', 'not');
   }
-}
-
-function withArticle(type: string): string {
-  return type === 'null' ? type : `${/^[aeiou]/.test(type) ? 'an' : 'a'} ${type}`;
 }

@@ -1,0 +1,32 @@
+import type { Json } from '../../formats/json.ts';
+import { clip, listOf } from '../../formats/words.ts';
+import type { SchemaNode } from '../schema-walk.ts';
+
+/** A name or value as a message shows it: as JSON, and short. */
+export function shown(value: Json | undefined): string {
+  return typeof value === 'string' ? JSON.stringify(clip(value, 70)) : clip(`${JSON.stringify(value)}`, 40);
+}
+
+/** "a string or null". */
+export function typesInWords(types: readonly string[]): string {
+  const withArticle = (type: string): string => `${/^[aeiou]/.test(type) ? 'an' : 'a'} ${type}`;
+  return types.map((type) => (type === 'null' ? type : withArticle(type))).join(' or ');
+}
+
+export function choicesInWords(choices: readonly Json[]): string {
+  return choices.length === 1 ? shown(choices[0]) : `one of ${listOf(choices.map(shown), 8)}`;
+}
+
+/** What a subschema describes: `"labels"`, `an item of "labels"`, `the input schema`. */
+export function subjectOf(node: SchemaNode): string {
+  const { parent, keyword, key, side } = node;
+  if (!parent) return side === 'inputSchema' ? 'the input schema' : 'the output schema';
+  if (keyword === 'properties') return `${side === 'inputSchema' ? '' : 'the result field '}${shown(key)}`;
+  if (keyword === '$defs' || keyword === 'definitions') return `the definition ${shown(key)}`;
+  const isItem = keyword === 'items' || keyword === 'prefixItems';
+  return isItem ? `an item of ${subjectOf(parent)}` : subjectOf(parent);
+}
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
