@@ -40,3 +40,28 @@ export function openingOf(description: string): string {
 function isHeading(line: string): boolean {
   return /^\s*(?:#|<\w+>\s*$)/.test(line) || (line.trimEnd().endsWith(':') && wordsOf(line).length < 3);
 }
+
+/** One spelling for `page_size`, `pageSize` and `Page-Size`. */
+export function fold(name: string): string {
+  return name.toLowerCase().replace(/[-_.\s$@]/g, '');
+}
+
+const FILLER =
+  wordSet(`a an the this that these those of for to in on at by from with within and or as is are be
+  it its their your you given specified specific provided particular tool function`);
+
+/** The words that carry meaning, in the singular. */
+export function contentWords(text: string): string[] {
+  return wordsOf(text).flatMap((word) => (FILLER.has(word) ? [] : singular(word)));
+}
+
+/** Whether two words are likely forms of one: "repo" and "repository", "create" and "creating". */
+export function isKin(a: string, b: string): boolean {
+  const shared = Math.min(a.length, b.length, 5);
+  return a === b || (shared >= 3 && a.slice(0, shared) === b.slice(0, shared));
+}
+
+/** A pattern from parts, for those too long to read on one line. Ignores case. */
+export function anyOf(...patterns: string[]): RegExp {
+  return new RegExp(patterns.join('|'), 'i');
+}

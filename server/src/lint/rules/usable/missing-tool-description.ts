@@ -1,5 +1,7 @@
 import { isObject } from '../../../formats/json.ts';
 import type { Rule } from '../../rule.ts';
+import { DEFINE_TOOLS } from '../../text/citations.ts';
+import { askForWords } from '../../text/fixes.ts';
 
 const inputSchema = { type: 'object', properties: {} };
 
@@ -10,8 +12,11 @@ export const missingToolDescription: Rule = {
   severity: 'warning',
   summary: 'A tool has no description.',
   rationale: 'A model chooses among tools by their descriptions. With none, it guesses from the name.',
-  citations: [],
+  citations: [DEFINE_TOOLS],
   remedy: 'Say what the tool does, when to use it and what it returns.',
+  remedyIn: {
+    pydantic: 'Give the function a docstring that says what it does, when to use it and what it returns.',
+  },
   examples: {
     bad: [{ name: 'list_labels', inputSchema }],
     good: [{ name: 'list_labels', description: 'List the labels that issues can carry.', inputSchema }],
@@ -22,15 +27,8 @@ export const missingToolDescription: Rule = {
     const path = ['description'];
     report({
       path,
-      message: 'The tool has no description, so a model must guess from its name.',
-      fixes: [
-        {
-          title: 'Write a description',
-          safety: 'review',
-          changes: [{ op: 'set', path, value: '' }],
-          cursor: path,
-        },
-      ],
+      message: `${tool.name ? `"${tool.name}"` : 'The tool'} has no description, so a model must guess from its name.`,
+      fixes: [askForWords('Write a description', path, '')],
     });
   },
 };

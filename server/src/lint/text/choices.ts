@@ -1,0 +1,45 @@
+import { perText } from './passages.ts';
+import { before, matchesIn, spanOf, type Span } from './spans.ts';
+
+/** Values that prose lists side by side. */
+export interface ChoiceList {
+  values: string[];
+  span: Span;
+  isQuoted: boolean;
+  /** Introduced as all that is allowed, and not as examples. */
+  isClosed: boolean;
+}
+
+const BARE = String.raw`(?!(?:or|and)\b)\w[\w.+-]{0,39}(?<![.-])`;
+const QUOTED = String.raw`["'\`]([\w*][\w .:/+-]{0,39})["'\`]`;
+const GLOSS = String.raw`(?: \([^()]{1,60}\))?`;
+const SEPARATOR = String.raw`(?:,? (?:or|and) |, ?| ?[|/] ?)`;
+const listOf = (item: string): string => `${item}${GLOSS}(?:${SEPARATOR}${item}${GLOSS}){1,40}`;
+
+const QUOTED_LIST = new RegExp(listOf(QUOTED), 'g');
+const BARE_LIST = new RegExp(
+  String.raw`(?<=: |\(|\b(?:of|are|be|either|-) )${listOf(BARE)}(?=[.;)](?:\s|$)|\)|\n|$)`,
+  'g',
+);
+const CLOSED =
+  /\b(?:one of(?: the following)?|must be|either|can be|(?:valid|allowed|possible|accepted|supported|available) \w+(?: are)?|options(?: are)?|values(?: are)?|choices(?: are)?)[\s:[(]{1,4}$/i;
+const OPEN = /\b(?:e\.?g\b|examples?|such as|like|including|includes?|common|typical)/i;
+
+export const choiceListsIn = perText((text: string): ChoiceList[] => {
+  const read = (match: RegExpExecArray, isQuoted: boolean): ChoiceList => {
+    const span = spanOf(match);
+    const items = match[0].replace(/ \([^()]*\)/g, '').split(new RegExp(SEPARATOR));
+    const quoted = matchesIn(match[0].replace(/ \([^()]*\)/g, ''), new RegExp(QUOTED, 'g'));
+    const lead = before(text, span.start, 40);
+    const isOpen =
+      OPEN.test(lead) || /^,? ?(?:etc|\.\.\.|…|or\b|and\b)/.test(text.slice(span.end, span.end + 8));
+    const values = isQuoted ? quoted.map(([, value = '']) => value) : items;
+    const isClosed =
+      !isOpen && !values.includes('etc') && (CLOSED.test(lead) || (isQuoted && lead.endsWith(': ')));
+    return { values: [...new Set(values)].filter((value) => value !== 'etc'), span, isQuoted, isClosed };
+  };
+  return [
+    ...matchesIn(text, QUOTED_LIST).map((match) => read(match, true)),
+    ...matchesIn(text, BARE_LIST).map((match) => read(match, false)),
+  ];
+});

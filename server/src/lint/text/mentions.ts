@@ -1,0 +1,41 @@
+import { perText } from './passages.ts';
+import { before, matchesIn, spanOf, type Span } from './spans.ts';
+
+/** Something in prose that is written like a name in code. */
+export interface Mention extends Span {
+  name: string;
+  style: NameStyle;
+  isQuoted: boolean;
+  /** The text on either side, without the quotes. */
+  lead: string;
+  tail: string;
+}
+
+export type NameStyle = 'snake' | 'kebab' | 'camel' | 'word';
+
+export function styleOf(name: string): NameStyle {
+  if (name.includes('_')) return 'snake';
+  if (name.includes('-')) return 'kebab';
+  return /[a-z][A-Z]/.test(name) ? 'camel' : 'word';
+}
+
+/** Not a part of a path, address, flag, placeholder or member access. */
+const NAME =
+  /(?<![\w/.@$#{<\\:=?&%-])(?:[A-Za-z][a-z\d]{0,40}(?:[_-]{1,2}[A-Za-z\d]|[A-Z][a-z])[\w-]{0,80}|(?<=["'`])[A-Za-z]\w{1,40}(?=["'`]))(?![\w/@*}>-]|\.\w)/g;
+
+export const mentionsIn = perText((text: string): Mention[] =>
+  matchesIn(text, NAME).map((match) => {
+    const span = spanOf(match);
+    const lead = before(text, span.start);
+    const tail = text.slice(span.end, span.end + 60);
+    const isQuoted = /["'`]$/.test(lead);
+    return {
+      ...span,
+      name: match[0],
+      style: styleOf(match[0]),
+      isQuoted,
+      lead: lead.replace(/["'`*]{1,2}$/, ''),
+      tail: tail.replace(/^["'`*]{1,2}/, ''),
+    };
+  }),
+);

@@ -1,0 +1,105 @@
+import type { Catalog } from '../../formats/catalog.ts';
+import { member, type Json, type Path } from '../../formats/json.ts';
+import type { Problem, Rule } from '../rule.ts';
+import type { SchemaNode } from '../schema-walk.ts';
+import { perTool, type Tool } from '../tool.ts';
+
+/** A piece of prose that a model or a user is shown. */
+export class Passage {
+  constructor(
+    readonly text: string,
+    private readonly steps: Path,
+    /** The subschema that it describes, if any. */
+    readonly node?: SchemaNode,
+  ) {}
+
+  get path(): Path {
+    return this.node ? [...this.node.path, ...this.steps] : this.steps;
+  }
+
+  /** Opens a message about it. */
+  get subject(): string {
+    const [first] = this.steps;
+    if (first === 'instructions') return 'The text of the server instructions';
+    const owner = this.node?.propertyName;
+    return `The ${this.steps.at(-1)}${owner === undefined ? '' : ` of "${owner}"`}`;
+  }
+}
+
+function addProse(passages: Passage[], holder: Json | undefined, path: Path, node?: SchemaNode): void {
+  for (const key of ['description', 'title']) {
+    const text = member(holder, key);
+    if (typeof text === 'string' && text) passages.push(new Passage(text, [...path, key], node));
+  }
+}
+
+export const passagesOf = perTool((tool: Tool): Passage[] => {
+  const passages: Passage[] = [];
+  addProse(passages, tool.fields, []);
+  addProse(passages, tool.annotations, ['annotations']);
+  for (const node of tool.nodes) addProse(passages, node.schema, [], node);
+  return passages;
+});
+
+export interface Entry {
+  kind: 'resource' | 'resource template' | 'prompt' | 'prompt argument';
+  raw: Json;
+  path: Path;
+}
+
+/** All that a catalog lists besides tools. */
+export function otherEntries({ resources, resourceTemplates, prompts }: Catalog): Entry[] {
+  const listed = (kind: Entry['kind'], list: Json | undefined, path: Path): Entry[] =>
+    Array.isArray(list) ? list.map((raw, index) => ({ kind, raw, path: [...path, index] })) : [];
+  return [
+    ...listed('resource', resources, ['resources']),
+    ...listed('resource template', resourceTemplates, ['resourceTemplates']),
+    ...listed('prompt', prompts, ['prompts']).flatMap((prompt) => [
+      prompt,
+      ...listed('prompt argument', member(prompt.raw, 'arguments'), [...prompt.path, 'arguments']),
+    ]),
+  ];
+}
+
+export function otherPassages(catalog: Catalog): Passage[] {
+  const { instructions } = catalog;
+  const passages = typeof instructions === 'string' ? [new Passage(instructions, ['instructions'])] : [];
+  for (const { raw, path } of otherEntries(catalog)) addProse(passages, raw, path);
+  return passages;
+}
+
+const REMEMBERED_CHARACTERS = 4_000_000;
+
+/** Remembers what `compute` makes of a text: generated catalogs repeat a few texts thousands of times. */
+export function perText<T>(compute: (text: string) => T): (text: string) => T {
+  const known = new Map<string, T>();
+  let characters = 0;
+  return (text) => {
+    const result = known.get(text);
+    if (result !== undefined || known.has(text)) return result as T;
+    characters += text.length;
+    if (characters > REMEMBERED_CHARACTERS) {
+      known.clear();
+      characters = text.length;
+    }
+    return known.set(text, compute(text)).get(text) as T;
+  };
+}
+
+/** The checks of a rule that judges every passage by its text alone, in tools and elsewhere. */
+export function inEveryPassage<T>(
+  find: (text: string) => T | undefined,
+  describe: (found: T, passage: Passage) => Omit<Problem, 'path'>,
+): Required<Pick<Rule, 'checkTool' | 'checkCatalog'>> {
+  const remembered = perText(find);
+  const check = (passages: Passage[], report: (problem: Problem) => void): void => {
+    for (const passage of passages) {
+      const found = remembered(passage.text);
+      if (found !== undefined) report({ path: passage.path, ...describe(found, passage) });
+    }
+  };
+  return {
+    checkTool: ({ tool, report }) => check(passagesOf(tool), report),
+    checkCatalog: ({ catalog, report }) => check(otherPassages(catalog), report),
+  };
+}

@@ -1,0 +1,29 @@
+import type { Change, Fix } from '../rule.ts';
+import type { Tool } from '../tool.ts';
+import { verbsOf } from './verbs.ts';
+import { wordSet } from './words.ts';
+import { anyWriteSign } from './write-evidence.ts';
+
+const PLAIN_VERBS = wordSet('get list search find read query describe show view retrieve lookup count');
+const SAVES =
+  /^(?:save|out(?:put)?_?(?:file|path|dir)|dest|download|file_?name$|(?:local|target)_?(?:path|dir))/i;
+const SIDE_EFFECT =
+  /\b(?:saves?|writes?|creates?|downloads?|marks?|consumes?|clears?|starts?|insert|side.effects?)\b/i;
+
+/** The name and the description agree that the tool reads, and nothing hints at more. */
+export function isPlainReader(tool: Tool): boolean {
+  const { named, described, opening } = verbsOf(tool);
+  if (!named || !PLAIN_VERBS.has(named.word) || anyWriteSign(tool)) return false;
+  if (!described && (named.word === 'query' || !opening)) return false;
+  if (tool.parameters.some(({ key }) => SAVES.test(String(key)))) return false;
+  return !SIDE_EFFECT.test(opening) && !(named.word === 'query' && /\bsql\b/i.test(tool.description));
+}
+
+export function markReadOnly(tool: Tool): Fix {
+  const changes: Change[] = [];
+  const set = (hint: string, value: boolean): number =>
+    changes.push({ op: 'set', path: ['annotations', hint], value });
+  if (tool.annotations.readOnlyHint !== true) set('readOnlyHint', true);
+  if (tool.annotations.destructiveHint === true) set('destructiveHint', false);
+  return { title: 'Mark the tool as one that only reads', safety: 'review', changes };
+}
