@@ -1,4 +1,5 @@
 import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
 import { build } from 'esbuild';
 
 const common = {
@@ -10,6 +11,18 @@ const common = {
   mainFields: ['module', 'main'],
 };
 const node = { ...common, platform: 'node', target: 'node20' };
+
+// esbuild splits only ES modules. Each part that the client imports on first use is a bundle of its
+// own, so that activation does not even parse it.
+const lazyClientParts = {
+  name: 'lazy-client-parts',
+  setup({ onResolve }) {
+    onResolve({ filter: /^\.\// }, ({ kind, path, resolveDir }) => {
+      const isPart = kind === 'dynamic-import' && resolveDir === join(import.meta.dirname, 'client', 'src');
+      return isPart ? { path: path.replace(/\.ts$/, '.cjs'), external: true } : undefined;
+    });
+  },
+};
 
 await rm(new URL('dist', import.meta.url), { recursive: true, force: true });
 await Promise.all([
@@ -29,9 +42,14 @@ await Promise.all([
   }),
   build({
     ...node,
-    entryPoints: ['client/src/extension.ts'],
-    outfile: 'dist/extension.cjs',
+    entryPoints: ['extension', 'checks', 'language-client', 'server-items'].map(
+      (name) => `client/src/${name}.ts`,
+    ),
+    outdir: 'dist',
+    outExtension: { '.js': '.cjs' },
     external: ['vscode'],
+    supported: { 'dynamic-import': false },
+    plugins: [lazyClientParts],
   }),
   build({
     ...common,

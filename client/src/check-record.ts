@@ -2,8 +2,9 @@ import { randomUUID } from 'node:crypto';
 import type * as vscode from 'vscode';
 import type { JobEvent } from '../../server/src/formats/events.ts';
 import type { Finding } from '../../server/src/formats/finding.ts';
-import { SHOWN_TEXT_LENGTH, type ShownEvent, type ToInspector } from '../../server/src/formats/inspector.ts';
+import type { ToInspector } from '../../server/src/formats/inspector.ts';
 import type { ListedServer } from '../../server/src/workspace/discovery/listing.ts';
+import { KeptTraffic } from './kept-traffic.ts';
 import { Places } from './places.ts';
 
 /** With no server, the job picks the folder's own or asks. */
@@ -17,8 +18,7 @@ export interface Subject {
 export class CheckRecord {
   readonly id = randomUUID();
   readonly findings: Finding[] = [];
-  /** The whole text of each frame and output, by `seq`. */
-  readonly texts = new Map<number, string>();
+  readonly traffic = new KeptTraffic();
   readonly places: Places;
   /** What a newly opened inspector is sent. */
   readonly messages: ToInspector[] = [];
@@ -37,18 +37,11 @@ export class CheckRecord {
   }
 
   add(events: JobEvent[]): void {
-    for (const event of events) {
-      if ('text' in event) this.texts.set(event.seq, event.text);
-      for (const finding of event.type === 'findings' ? event.findings : []) {
-        this.findings.push(finding);
-        this.places.remember(finding);
-      }
+    for (const finding of events.flatMap((event) => (event.type === 'findings' ? event.findings : []))) {
+      this.findings.push(finding);
+      this.places.remember(finding);
     }
-    this.tell({ type: 'events', events: events.map(shown) });
+    const shown = events.flatMap((event) => this.traffic.keep(event) ?? []);
+    if (shown.length > 0) this.tell({ type: 'events', events: shown });
   }
-}
-
-function shown(event: JobEvent): ShownEvent {
-  if (!('text' in event) || event.text.length <= SHOWN_TEXT_LENGTH) return event;
-  return { ...event, text: event.text.slice(0, SHOWN_TEXT_LENGTH), full_length: event.text.length };
 }

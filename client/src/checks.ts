@@ -37,7 +37,7 @@ export class Checks {
       this.problems,
       vscode.workspace.onDidGrantWorkspaceTrust(() => this.panel.post({ type: 'trust', trusted: true })),
       vscode.workspace.registerTextDocumentContentProvider(FRAME_SCHEME, {
-        provideTextDocumentContent: ({ fragment }) => this.record?.texts.get(Number(fragment)),
+        provideTextDocumentContent: ({ fragment }) => this.record?.traffic.texts.get(Number(fragment)),
       }),
     );
   }

@@ -2,7 +2,8 @@ import * as vscode from 'vscode';
 import type { Checks } from './checks.ts';
 import { Language } from './language.ts';
 import { OPEN_RULE, openRulePage } from './rule-pages.ts';
-import { ServersView, type ServerNode } from './servers-view.ts';
+import type { ServerNode } from './server-items.ts';
+import { ServersView } from './servers-view.ts';
 
 let language: Language | undefined;
 let checks: Promise<Checks> | undefined;

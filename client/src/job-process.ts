@@ -3,7 +3,7 @@ import { EXIT, messageOf } from '../../server/src/formats/errors.ts';
 import type { JobEvent } from '../../server/src/formats/events.ts';
 import type { Host } from '../../server/src/formats/host.ts';
 import type { CheckRequest, FromWorker, ToWorker } from '../../server/src/formats/job.ts';
-import { killTree } from '../../server/src/mcp/process-tree.ts';
+import { killTree, type ProcessTree } from '../../server/src/mcp/process-tree.ts';
 
 const CANCEL_GRACE_MS = 3000;
 
@@ -20,7 +20,7 @@ export class JobProcess {
   readonly ended: Promise<void>;
   private readonly worker: ChildProcess;
   private readonly startedAt = performance.now();
-  private readonly processes = new Set<number>();
+  private readonly processes = new Map<number, ProcessTree>();
   private last?: JobEvent;
   private forcing?: NodeJS.Timeout;
 
@@ -67,8 +67,10 @@ export class JobProcess {
   private receive(message: FromWorker): void {
     if (message.type === 'ask') return void this.answer(message);
     for (const event of message.events) {
-      if (event.type === 'process') this.processes[event.status === 'started' ? 'add' : 'delete'](event.pid);
       this.last = event;
+      if (event.type !== 'process') continue;
+      if (event.status === 'started') this.processes.set(event.pid, event);
+      else this.processes.delete(event.pid);
     }
     this.listener.events(message.events);
   }
@@ -84,7 +86,7 @@ export class JobProcess {
 
   private cleanUp(how: string): void {
     clearTimeout(this.forcing);
-    for (const pid of this.processes) killTree({ pid });
+    for (const tree of this.processes.values()) killTree(tree);
     if (this.last?.type === 'finished') return;
     const outcome = this.forcing
       ? { exit_code: EXIT.cancelled }

@@ -18,7 +18,7 @@ export class InspectorPanel {
   }
 
   show(): void {
-    if (this.panel) return this.panel.reveal();
+    if (this.panel) return this.panel.reveal(this.panel.viewColumn);
     const assets = vscode.Uri.joinPath(this.extension, 'dist', 'webview');
     const hasEditors = vscode.window.tabGroups.activeTabGroup.tabs.length > 0;
     const panel = vscode.window.createWebviewPanel(

@@ -13,8 +13,8 @@ export class Places {
 
   remember({ location, patches = [] }: Finding): void {
     const edited = patches.flatMap(({ edits = [] }) => edits.map((edit) => edit.location));
-    for (const { file } of location ? [location, ...edited] : edited) {
-      if (this.checkedTexts.has(file)) continue;
+    for (const { file, read_only } of location ? [location, ...edited] : edited) {
+      if (read_only || this.checkedTexts.has(file)) continue;
       const text = readText(uriOf(this.folder, file).fsPath).catch(() => '');
       this.checkedTexts.set(file, text);
     }
@@ -58,6 +58,7 @@ export class Places {
 
   private async find(checked: Location): Promise<Followed & { document: vscode.TextDocument }> {
     const document = await vscode.workspace.openTextDocument(uriOf(this.folder, checked.file));
+    if (checked.read_only) return { document, location: checked, intact: true };
     const checkedText = (await this.checkedTexts.get(checked.file)) ?? '';
     return { document, ...follow(checked, checkedText, document.getText()) };
   }

@@ -74,7 +74,7 @@ function Details(props: Shared & { finding: ListedFinding; first: ListedFinding 
   return (
     <>
       <p class="message">{message}</p>
-      {remedy && (isFirst || remedy !== first.remedy) && <p class="muted">{remedy}</p>}
+      {remedy && (isFirst || remedy !== first.remedy) && <p class="remedy muted">{remedy}</p>}
       <div class="actions">
         {location && (
           <Button

@@ -28,7 +28,7 @@ export function Header({ job }: { job: JobView }): VNode {
       </div>
       <Button
         look={finished ? 'primary' : 'secondary'}
-        icon={finished ? 'play' : 'debug-stop'}
+        icon={finished ? 'play' : 'stop-circle'}
         onClick={() => send({ type: finished ? 'check' : 'cancel' })}
       >
         {action}

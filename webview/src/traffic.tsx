@@ -9,7 +9,8 @@ import { duration } from './units.ts';
 import { WindowedList } from './windowed-list.tsx';
 
 const PREVIEW_LENGTH = 300;
-const ENVELOPE = /"jsonrpc":\s*"2\.0",?\s*/;
+/** All before the payload: the label has told the method already. */
+const ENVELOPE = /^.*?(?:"(?:params|result|error)":\s*|$)/s;
 
 interface TrafficProps {
   rows: Row[];

@@ -10,7 +10,12 @@ export const EventBody = z.discriminatedUnion('type', [
     .object({ type: z.literal('step'), text: z.string() })
     .describe('What the job is doing or waiting for, until the next step.'),
   z.object({ type: z.literal('note'), text: z.string() }).describe('Worth telling, but no finding.'),
-  z.object({ type: z.literal('process'), pid: z.int(), status: z.enum(['started', 'ended']) }),
+  z.object({
+    type: z.literal('process'),
+    pid: z.int(),
+    status: z.enum(['started', 'ended']),
+    marker: z.string().optional().describe('In the environment of all that the process starts.'),
+  }),
   z.object({
     type: z.literal('frame'),
     session,

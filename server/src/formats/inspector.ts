@@ -1,8 +1,5 @@
 import type { JobEvent } from './events.ts';
 
-/** The inspector gets no more of an event's text than this; the rest opens in an editor. */
-export const SHOWN_TEXT_LENGTH = 200_000;
-
 /** `full_length` is there when `text` was cut short. */
 export type ShownEvent = JobEvent & { full_length?: number };
 

@@ -58,7 +58,7 @@ export class Child {
     if (child.pid === undefined) return;
     this.tree = { pid: child.pid, marker };
     running.add(this.tree);
-    context.emit({ type: 'process', pid: child.pid, status: 'started' });
+    context.emit({ type: 'process', pid: child.pid, status: 'started', marker });
   }
 
   /** What still runs of the tree. */
