@@ -55,7 +55,7 @@ export class CatalogLinter {
       };
       rule.checkCatalog?.({ ...settings, catalog, tools, report });
     }
-    return findings;
+    return inOrderOf(this.rules, findings);
   }
 
   private settingsFor({ protocol, server }: Catalog): LintSettings {
@@ -89,7 +89,7 @@ export class CatalogLinter {
         for (rule of this.watchersOf(keyword)) rule.checkKeyword?.(keyword, node, context);
       }
     }
-    return withoutConsequences(problems).sort(([a], [b]) => this.rules.indexOf(a) - this.rules.indexOf(b));
+    return withoutConsequences(problems);
   }
 
   private watchersOf(keyword: string): Rule[] {
@@ -97,6 +97,13 @@ export class CatalogLinter {
     if (!rules) this.watchers.set(keyword, (rules = this.rules.filter((rule) => rule.watches?.(keyword))));
     return rules;
   }
+}
+
+/** By rule, most important first, and within a rule as found. */
+function inOrderOf(rules: readonly Rule[], findings: readonly Finding[]): Finding[] {
+  const byRule = new Map(rules.map(({ id }): [string, Finding[]] => [id, []]));
+  for (const finding of findings) byRule.get(finding.rule)?.push(finding);
+  return ([] as Finding[]).concat(...byRule.values());
 }
 
 function withoutConsequences(problems: Reported[]): Reported[] {

@@ -76,7 +76,7 @@ export function shapeProblems(entry: Json, shape: JsonObject, noun: string, base
     const fault = value === undefined ? reason : `${reason}, not ${shown(value)}`;
     const isOptional = path.length > 0 && !isRequired(shape, path);
     return {
-      path: [...base, ...(value === undefined ? path.slice(0, -1) : path)],
+      path: [...base, ...path],
       message: `${subject} ${fault}. ${REFUSED}`,
       cause: path.filter((step) => typeof step === 'string').join('.'),
       fixes: value === undefined ? [] : valueFixes([...base, ...path], value, schema, isOptional),

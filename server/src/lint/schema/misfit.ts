@@ -17,7 +17,7 @@ export interface Misfit {
 }
 
 /** Ends loops, and references that double the work. */
-const MAX_REFS = 50;
+const MAX_REFS = 16;
 
 /** Where a value breaks a schema, at most once for each place. */
 export function misfits(value: Json, schema: Json | undefined, root: Json = {}): Misfit[] {

@@ -1,4 +1,5 @@
 import { isObject, type Json, type JsonObject } from '../../formats/json.ts';
+import { exceedsDepth } from '../../formats/limits.ts';
 
 export const TYPES: readonly string[] = ['string', 'number', 'integer', 'boolean', 'array', 'object', 'null'];
 
@@ -32,7 +33,7 @@ export function converted(value: Json, type: string): Json | undefined {
   if (type === 'object' && Array.isArray(value) && value.length === 0) return {};
   if (type === 'array' && isObject(value) && Object.keys(value).length === 0) return [];
   const parsed = typeof value === 'string' ? parsedOrUndefined(value) : undefined;
-  if (parsed !== undefined && hasType(parsed, type)) return parsed;
+  if (parsed !== undefined && hasType(parsed, type) && !exceedsDepth(parsed)) return parsed;
   return type === 'array' && value !== null ? [value] : undefined;
 }
 

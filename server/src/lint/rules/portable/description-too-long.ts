@@ -68,7 +68,8 @@ function isOver(text: Json | undefined, limit: number): text is string {
 
 function problemOf(path: Path, subject: string, text: string, limit: number, effects: string): Problem {
   const message = `${subject} has ${count(text.length, 'character')}: ${effects}.`;
-  return { path, message, fixes: shorteningFixes(path, text.slice(0, limit + 1)) };
+  const fixes = shorteningFixes(path, text.slice(0, limit + 1));
+  return { path, message, fixes, explains: { path, rules: ['oversized-description'] } };
 }
 
 /** Cuts after the last whole paragraph of `head`, or else after its last whole sentence. */

@@ -1,10 +1,11 @@
 import type { Json } from '../../../formats/json.ts';
 import { count } from '../../../formats/words.ts';
 import type { Rule } from '../../rule.ts';
+import { toolWith } from '../../schema/examples.ts';
 import { effectsIn } from '../../schema/hosts.ts';
 
 const catalogOf = (length: number): Json => ({
-  tools: Array.from({ length }, (_, index) => ({ name: `tool_${index + 1}` })),
+  tools: Array.from({ length }, (_, index) => toolWith({ name: `tool_${index + 1}` })),
 });
 
 export const tooManyTools: Rule = {

@@ -10,7 +10,7 @@ import { capitalised, subjectOf } from '../../schema/wording.ts';
 
 const TAKES_ANYTHING =
   /\b(?:any|arbitrary|free-?form) (?:valid )?(?:json|type|value|data|kind)|\banything\b/i;
-const DESCRIBES_SHAPES = /json|\b(?:object|either|of type|schema)\b/i;
+const DESCRIBES_SHAPES = /json|\b(?:either|of type)\b/i;
 
 export const untypedParameter: Rule = {
   id: 'untyped-parameter',

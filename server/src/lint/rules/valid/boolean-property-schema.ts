@@ -1,8 +1,9 @@
+import type { Path } from '../../../formats/json.ts';
 import { MODERN_REVISION } from '../../../formats/names.ts';
 import type { Fix, Rule } from '../../rule.ts';
 import type { SchemaNode } from '../../schema-walk.ts';
 import { toolTaking, toolWith } from '../../schema/examples.ts';
-import { remove, review, safe, set } from '../../schema/fixes.ts';
+import { at, remove, review, safe, set } from '../../schema/fixes.ts';
 import { misplacedKeywordFixes, typeChoices } from '../../schema/keyword-fixes.ts';
 import { isInCondition, ownerOf } from '../../schema/position.ts';
 import { SOURCES } from '../../schema/sources.ts';
@@ -23,6 +24,7 @@ export const booleanPropertySchema: Rule = {
     bad: [
       toolTaking({ value: true }),
       toolTaking({ legacy: false }),
+      toolTaking({ legacy: false }, { required: ['legacy'] }),
       toolTaking({ id: { type: 'string' }, additionalProperties: false }),
       toolTaking({ field: { type: 'object', properties: { value: true } } }),
       toolWith({ outputSchema: { type: 'object', properties: { value: true } } }),
@@ -36,6 +38,9 @@ export const booleanPropertySchema: Rule = {
     const isBranch = ownerOf(parent) !== parent || isInCondition(node);
     if (!isTop && (node.side === 'outputSchema' || isBranch)) return;
     const { path } = node;
+    const { required } = parent.schema;
+    const index = !value && Array.isArray(required) ? required.indexOf(node.key ?? '') : -1;
+    const demand = index < 0 ? undefined : at(parent, 'required', index);
     const moves = misplacedKeywordFixes(node);
     const fault = moves ? 'stands inside "properties", as a parameter whose schema is' : 'has as its schema';
     const consequence = isTop
@@ -45,12 +50,15 @@ export const booleanPropertySchema: Rule = {
       path,
       severity: isTop && (protocol === undefined || protocol < MODERN_REVISION) ? 'error' : 'warning',
       message: `${capitalised(subjectOf(node))} ${fault} the bare value ${value}. ${consequence}.`,
-      fixes: moves ?? fixesFor(node),
+      fixes: moves ?? fixesFor(node, demand),
+      explains: demand && { path: demand },
     });
   },
 };
 
-function fixesFor(node: SchemaNode): Fix[] {
-  if (node.value === false) return [review('Remove the property', remove(node.path))];
+/** `demand` is where the object requires the property that it forbids. */
+function fixesFor(node: SchemaNode, demand?: Path): Fix[] {
+  const removals = demand ? [remove(node.path), remove(demand)] : [remove(node.path)];
+  if (node.value === false) return [review('Remove the property', ...removals)];
   return node.side === 'outputSchema' ? [safe('Change it to {}', set(node.path, {}))] : typeChoices(node);
 }

@@ -1,4 +1,4 @@
-import { isObject } from '../../../formats/json.ts';
+import { isObject, type Json } from '../../../formats/json.ts';
 import type { Fix, Rule } from '../../rule.ts';
 import type { SchemaNode } from '../../schema-walk.ts';
 import { declaredDialect, DIALECTS } from '../../schema/dialect.ts';
@@ -39,7 +39,7 @@ export const inapplicableKeyword: Rule = {
   watches: (keyword) => APPLIES_TO.has(keyword) || FIRST_DIALECT.has(keyword),
   checkKeyword(keyword, node, { report }) {
     const wanted = APPLIES_TO.get(keyword);
-    if (wanted && node.schema.type !== wanted) {
+    if (wanted && node.schema.type !== wanted && !isEmpty(node.schema[keyword])) {
       const types = typesOf(node.schema);
       if (types.length > 0 && !types.some((type) => type.replace('integer', 'number') === wanted)) {
         return report({
@@ -63,6 +63,11 @@ export const inapplicableKeyword: Rule = {
     });
   },
 };
+
+/** Generators write `"properties": {}` or `"required": []` on every schema, and mean nothing by it. */
+function isEmpty(value: Json | undefined): boolean {
+  return typeof value === 'object' && Object.keys(value ?? {}).length === 0;
+}
 
 function fixesFor(keyword: string, wanted: string, types: readonly string[], node: SchemaNode): Fix[] {
   const { schema } = node;

@@ -11,6 +11,7 @@ import { invalidSchema } from './invalid-schema.ts';
 import { invalidToolEntry } from './invalid-tool-entry.ts';
 import { invalidToolName } from './invalid-tool-name.ts';
 import { misspeltField } from './misspelt-field.ts';
+import { misspeltFormat } from './misspelt-format.ts';
 import { misspeltKeyword } from './misspelt-keyword.ts';
 import { refLoop } from './ref-loop.ts';
 import { remoteRef } from './remote-ref.ts';
@@ -47,4 +48,5 @@ export const VALID_RULES: readonly Rule[] = [
   inapplicableKeyword,
   unknownDialect,
   repeatedChoice,
+  misspeltFormat,
 ];

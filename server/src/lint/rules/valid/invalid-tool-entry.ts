@@ -1,4 +1,3 @@
-import { isObject } from '../../../formats/json.ts';
 import type { Rule } from '../../rule.ts';
 import { shapeProblems, TOOL, TOOL_SUMMARY } from '../../schema/entries.ts';
 import { toolWith } from '../../schema/examples.ts';
@@ -45,8 +44,7 @@ export const invalidToolEntry: Rule = {
   checkTool({ tool, summariesOnly, report }) {
     for (const problem of shapeProblems(tool.raw, summariesOnly ? TOOL_SUMMARY : TOOL, 'tool')) {
       if (problem.cause === 'inputSchema' && !problem.fixes?.length) problem.fixes = [NO_PARAMETERS];
-      const explainsAll = problem.path.length > 0 || !isObject(tool.raw);
-      report(explainsAll ? { ...problem, explains: { path: problem.path } } : problem);
+      report({ ...problem, explains: { path: problem.path } });
     }
   },
 };

@@ -19,6 +19,7 @@ const FOREIGN = new Set([
   'schema',
   'anchor',
   'content',
+  'cost',
 ]);
 
 /** What validation libraries call the keywords. */
@@ -35,6 +36,8 @@ const ALIASES = new Map([
   ['gt', 'exclusiveMinimum'],
   ['lt', 'exclusiveMaximum'],
 ]);
+
+const BARE_LIMIT = /^(min|max)(?:_?(?:value|len|size))?$/i;
 
 /** The rules that would report the keyword as missing. */
 const MISSED_BY = new Map([
@@ -73,7 +76,10 @@ export const misspeltKeyword: Rule = {
       toolTaking({ requried: { type: 'string', example: 'A-7', 'x-format': 'id', nullable: true } }),
     ],
   },
-  watches: (keyword) => !KEYWORDS.has(keyword) && !FOREIGN.has(keyword) && !isExtension(keyword),
+  watches(written) {
+    if (KEYWORDS.has(written) || FOREIGN.has(written) || isExtension(written)) return false;
+    return BARE_LIMIT.test(written) || nearestKeyword(written) !== undefined;
+  },
   checkKeyword(written, node, { hosts, report }) {
     const meant = keywordMeant(written, node);
     if (meant === undefined || !suits(meant, member(node.schema, written) ?? null, node)) return;
@@ -95,8 +101,11 @@ export const misspeltKeyword: Rule = {
 };
 
 function keywordMeant(written: string, { schema }: SchemaNode): string | undefined {
-  const end = /^(min|max)(?:_?(?:value|len|size))?$/i.exec(written)?.[1]?.toLowerCase();
-  if (end === 'min' || end === 'max') return limitKeyword(typesOf(schema)[0], end);
+  const end = BARE_LIMIT.exec(written)?.[1]?.toLowerCase();
+  return end === 'min' || end === 'max' ? limitKeyword(typesOf(schema)[0], end) : nearestKeyword(written);
+}
+
+function nearestKeyword(written: string): string | undefined {
   return nearestField(written, KEYWORDS.keys()) ?? ALIASES.get(nearestField(written, ALIASES.keys()) ?? '');
 }
 

@@ -18,7 +18,7 @@ export const rootNotObject: Rule = {
   severity: 'error',
   summary: 'The root of an input or output schema is not `"type": "object"`.',
   rationale:
-    'Arguments always arrive as an object, and MCP requires the schema to say so. Clients on the TypeScript SDK refuse the whole tool list over one such tool.\n\nUntil revision 2025-11-25 the same holds for output schemas. Revision 2026-07-28 allows any output schema, so there it is left alone, and where the revision is unknown it is a warning.',
+    'Arguments always arrive as an object, and MCP requires the schema to say so. Clients on the TypeScript SDK refuse the whole tool list over one such tool.\n\nUntil revision 2025-11-25 the same holds for output schemas. Revision 2026-07-28 allows any output schema, so there only one with `properties` and no `type` gets a warning. Where the revision is unknown, all get one.',
   citations: [SOURCES.specTools, SOURCES.outputRoot],
   remedy: 'Set "type": "object" at the root of the schema, with the parameters under "properties".',
   remedyIn: {
@@ -43,9 +43,11 @@ export const rootNotObject: Rule = {
     for (const root of tool.roots) {
       if (!isObject(root.value) || root.schema.type === 'object') continue;
       const isOutput = root.side === 'outputSchema';
-      if (isOutput && protocol !== undefined && protocol >= MODERN_REVISION) continue;
+      const isModern = protocol !== undefined && protocol >= MODERN_REVISION;
+      const forgotType = root.schema.type === undefined && root.schema.properties !== undefined;
+      if (isOutput && isModern && !forgotType) continue;
       const problem = problemOf(root);
-      if (isOutput && protocol === undefined) {
+      if (isOutput && (isModern || protocol === undefined)) {
         problem.severity = 'warning';
         problem.message += ` Only revision ${MODERN_REVISION} allows it.`;
       }

@@ -25,7 +25,7 @@ export const undeclaredRequired: Rule = {
     bad: [
       toolTaking({ issue_id: text }, { required: ['issue'] }),
       toolTaking({ title: text }, { required: ['title', 'constructor'], additionalProperties: false }),
-      toolTaking({ title: false }, { required: ['title'] }),
+      toolTaking({ owner: { anyOf: [{ properties: { name: false }, required: ['name'] }] } }),
       toolTaking({ owner: { type: 'object', properties: { name: text }, anyOf: [{ required: ['nmae'] }] } }),
     ],
     good: [
@@ -45,7 +45,7 @@ export const undeclaredRequired: Rule = {
       if ((own !== undefined && own !== false) || isInCondition(node) || ![type].flat().includes('object'))
         return;
       const isClosed = additionalProperties === false && !node.schema.patternProperties;
-      declared ??= isClosed ? new Set(Object.keys(properties)) : declaredAround(node);
+      declared ??= isClosed ? new Set(Object.keys(properties)) : declaredFor(ownerOf(node));
       if (own === undefined && (declared.has(name) || declared.has(ANY_NAME))) return;
 
       const path = at(node, keyword, index);
@@ -71,10 +71,15 @@ const ANY_NAME = '\0';
 /** Bounds the work for each name, in schemas with thousands. */
 const MOST_NAMES = 200;
 
-function declaredAround(node: SchemaNode): Set<string> {
-  const owner = ownerOf(node);
+const declaredByOwner = new WeakMap<SchemaNode, Set<string>>();
+
+/** The names that any schema for the owner's value declares. */
+function declaredFor(owner: SchemaNode): Set<string> {
+  const known = declaredByOwner.get(owner);
+  if (known) return known;
   const related = new Set<JsonObject>([owner.schema]);
   const names = new Set<string>();
+  declaredByOwner.set(owner, names);
   // A definition with no properties of its own adds to whatever refers to it.
   if (/^(?:\$defs|definitions)$/.test(owner.keyword ?? '') && !owner.schema.properties) names.add(ANY_NAME);
   for (const schema of related) {
@@ -82,7 +87,7 @@ function declaredAround(node: SchemaNode): Set<string> {
     if (patternProperties || (isObject(additionalProperties) && !properties)) names.add(ANY_NAME);
     if (isObject(properties)) for (const name in properties) names.add(name);
     if (related.size > MOST_NAMES) return names.add(ANY_NAME);
-    for (const next of appliedInPlace(node.root.schema, schema)) related.add(next);
+    for (const next of appliedInPlace(owner.root.schema, schema)) related.add(next);
   }
   return names;
 }
