@@ -9,7 +9,8 @@ import { KEYWORDS } from '../../server/src/lint/schema/keywords.ts';
 const WORDS = [
   ...'name inputSchema outputSchema annotations icons src uri uriTemplate arguments readOnlyHint'.split(' '),
   ...'constructor __proto__ toString valueOf length x-mcp-header def _def id requried max'.split(' '),
-  ...['string', 'array', 'object', '', '#', '#/properties/name', '#/%', 'a.b', '(', 'https://example.com'],
+  ...'string array object # #/properties/name #/% a.b ( https://example.com'.split(' '),
+  '',
 ];
 const key = fc.constantFrom(...WORDS, ...KEYWORDS.keys());
 const { json } = fc.letrec((tie) => ({
@@ -25,18 +26,21 @@ const { json } = fc.letrec((tie) => ({
   ),
 }));
 
-function expectSoundFindings(catalog) {
-  for (const { message, pointer } of lintCatalog(catalog)) {
-    expect(message).not.toMatch(/undefined|\[object /);
-    expect(valueAt(catalog, toPath(pointer).slice(0, 2)), pointer).toBeDefined();
-  }
+/** Findings with a garbled message, or on an entry that is not there. */
+function unsoundFindings(catalog) {
+  return lintCatalog(catalog).filter(
+    ({ message, pointer }) =>
+      /undefined|\[object /.test(message) || valueAt(catalog, toPath(pointer).slice(0, 2)) === undefined,
+  );
 }
 
 test('no JSON value in a catalog makes the linter throw', () => {
   const list = fc.array(fc.oneof(json, fc.jsonValue({ maxDepth: 2 })), { maxLength: 3 });
   const catalog = fc.record({ tools: list, resources: list, resourceTemplates: list, prompts: list });
   fc.assert(
-    fc.property(catalog, (each) => expectSoundFindings(JSON.parse(JSON.stringify(each)))),
+    fc.property(catalog, (each) => {
+      expect(unsoundFindings(JSON.parse(JSON.stringify(each)))).toEqual([]);
+    }),
     { numRuns: 300 },
   );
 });
@@ -67,7 +71,7 @@ test("no JSON value put anywhere in a rule's example makes the linter throw", ()
             configurable: true,
           });
         }
-        expectSoundFindings({ ...JSON.parse(JSON.stringify(catalog)), protocol: revision });
+        expect(unsoundFindings({ ...JSON.parse(JSON.stringify(catalog)), protocol: revision })).toEqual([]);
       },
     ),
     { numRuns: 2000 },
