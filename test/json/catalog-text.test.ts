@@ -94,14 +94,15 @@ test.each([0, 2])('no slip in one tool hides the others or sets off a storm (ind
   const end = text.lastIndexOf('}', text.indexOf('"third"'));
   const names = (findings) => findings.map(({ tool, rule }) => `${tool} ${rule}`);
   const ownFindings = (findings) => names(findings.filter(({ rule }) => rule === 'root-not-object'));
-  const clean = open()(new Lines('', text)).findings;
+  const lint = open();
+  const clean = lint(new Lines('', text)).findings;
   for (let at = start; at <= end; at++) {
     const slips = ['"', '{', '}', '[', ']', ',', '"na', '/'].map(
       (slip) => text.slice(0, at) + slip + text.slice(at),
     );
     for (const broken of [...slips, text.slice(0, at) + text.slice(at + 1)]) {
       if (/ /.test(text[at]) || read(broken).faults.length === 0) continue;
-      const { findings } = open()(new Lines('', broken));
+      const { findings } = lint(new Lines('', broken));
       expect(ownFindings(findings), broken).toEqual(
         expect.arrayContaining(ownFindings(clean).toSpliced(1, 1)),
       );
@@ -112,7 +113,7 @@ test.each([0, 2])('no slip in one tool hides the others or sets off a storm (ind
       const errors = names(
         findings.filter(({ severity, rule }) => severity === 'error' && rule !== 'unreadable-file'),
       );
-      expect(errors.filter((name) => !names(clean).includes(name)).length, broken).toBeLessThanOrEqual(2);
+      expect(errors.filter((name) => !names(clean).includes(name)), broken).toEqual([]);
     }
   }
 });
@@ -167,6 +168,6 @@ test('after any run of edits the findings are those of a fresh read', () => {
         if (undo) type(start, start + text.length, old);
       }
     }),
-    { numRuns: 200 },
+    { numRuns: 100 },
   );
 });

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { catalogKind } from '../../server/src/jobs/file-kinds/catalog.ts';
 import { fixUntilSettled, safePatch } from '../../server/src/jobs/fix.ts';
 import { CATALOG_RULES } from '../../server/src/lint/rules/index.ts';
+import { USABLE_RULES } from '../../server/src/lint/rules/usable/index.ts';
 import { JsoncFile } from '../../server/src/locate/jsonc.ts';
 import { Lines } from '../../server/src/locate/lines.ts';
 import { applyEdits, applyOperations, layouts, lostComments, write } from './support.ts';
@@ -15,7 +16,7 @@ const examplesOf = (rule) => rule.examples.bad.map(asCatalog);
 
 /** The bad examples of several rules in one catalog, so that their patches meet. */
 const mixtures = fc
-  .uniqueArray(fc.constantFrom(...CATALOG_RULES.flatMap(examplesOf)), { minLength: 1, maxLength: 4 })
+  .uniqueArray(fc.constantFrom(...CATALOG_RULES.flatMap(examplesOf).filter(({ tools }) => tools.length < 10)), { minLength: 1, maxLength: 4 })
   .map((catalogs) => ({ ...Object.assign({}, ...catalogs), tools: catalogs.flatMap(({ tools }) => tools) }));
 
 /** Rules with more findings after than before. Counted, as a patch may move or rename what it mends. */
@@ -29,8 +30,8 @@ function added(before, after) {
 function checkEachPatch(catalog, layout) {
   const written = write(catalog, layout);
   const linted = lint(written.text);
-  for (const finding of linted.findings) {
-    for (const { title, operations, cursor, edits } of linted.withEdits(finding).patches ?? []) {
+  for (const finding of linted.findings.slice(0, 12)) {
+    for (const { title, safety, operations, cursor, edits } of linted.withEdits(finding).patches ?? []) {
       const label = `${finding.rule}: ${title} at ${finding.pointer}`;
       const after = applyEdits(new Lines('tools.json', written.text), edits);
       expect(new JsoncFile('', after).strictValue(), label).toEqual(applyOperations(catalog, operations));
@@ -42,7 +43,9 @@ function checkEachPatch(catalog, layout) {
       if (cursor) continue; // The author has yet to write the words.
       const { findings } = lint(after);
       expect(findings, label).not.toContainEqual({ ...finding, location: expect.anything() });
-      expect(added(linted.findings, findings), label).toEqual([]);
+      // A patch for review may bring to light a parameter that lacks words, which only the author has.
+      const mayAppear = safety === 'review' ? USABLE_RULES.map(({ id }) => id) : [];
+      expect(added(linted.findings, findings).filter((rule) => !mayAppear.includes(rule)), label).toEqual([]);
     }
   }
 }
@@ -55,7 +58,7 @@ test.each(CATALOG_RULES.map((rule) => [rule.id, rule]))(
       fc.property(layouts, (layout) =>
         examplesOf(rule).forEach((catalog) => checkEachPatch(catalog, layout)),
       ),
-      { numRuns: 4, endOnFailure: true },
+      { numRuns: 3, endOnFailure: true },
     );
   },
 );

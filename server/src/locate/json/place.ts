@@ -1,6 +1,6 @@
 import type { Finding, Patch, TextEdit } from '../../formats/finding.ts';
 import { toPath } from '../../formats/json.ts';
-import { childNode, JsoncFile, spanAt, spanOf } from '../jsonc.ts';
+import { childNode, isContainer, JsoncFile, spanAt, spanOf } from '../jsonc.ts';
 import { Lines, type Span } from '../lines.ts';
 import { CatalogText } from './catalog-text.ts';
 import { editsInPart } from './edits.ts';
@@ -41,7 +41,7 @@ export class CatalogPlacer {
   withLocation(finding: Finding): Finding {
     const { pointer, anchor } = finding;
     if (pointer === undefined) return finding;
-    return { ...finding, location: this.text.lines.location(this.spanOf(pointer, anchor)) };
+    return { ...finding, location: this.text.lines.location(this.spanAt(pointer, anchor)) };
   }
 
   withEdits(finding: Finding): Finding {
@@ -56,12 +56,15 @@ export class CatalogPlacer {
   isSettled({ pointer = '', severity }: Finding): boolean {
     const tool = this.entryAt(pointer)?.tool;
     if (!tool?.fault) return true;
+    const { tree } = tool.jsonc;
     const [, , key] = toPath(pointer);
-    const node = key === undefined ? undefined : tool.jsonc.tree && childNode(tool.jsonc.tree, key);
-    return severity === 'error' && node !== undefined && spanOf(node).end < tool.fault.span.start;
+    const node = tree && key !== undefined && childNode(tree, key);
+    if (!node || severity !== 'error' || spanOf(node).end >= tool.fault.span.start) return false;
+    // A stray brace closes a schema early, and shows as a fault only after the tool.
+    return !isContainer(node) || spanOf(tree).end === tool.text.length;
   }
 
-  spanOf(pointer: string, anchor?: 'key'): Span {
+  private spanAt(pointer: string, anchor?: 'key'): Span {
     const entry = this.entryAt(pointer);
     if (!entry) return this.text.wrapperSpan(this.text.filePath(toPath(pointer)), anchor);
     const { start, end } = spanInTool(entry.tool, pointer, anchor);
