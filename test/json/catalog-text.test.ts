@@ -113,7 +113,10 @@ test.each([0, 2])('no slip in one tool hides the others or sets off a storm (ind
       const errors = names(
         findings.filter(({ severity, rule }) => severity === 'error' && rule !== 'unreadable-file'),
       );
-      expect(errors.filter((name) => !names(clean).includes(name)), broken).toEqual([]);
+      expect(
+        errors.filter((name) => !names(clean).includes(name)),
+        broken,
+      ).toEqual([]);
     }
   }
 });

@@ -16,7 +16,10 @@ const examplesOf = (rule) => rule.examples.bad.map(asCatalog);
 
 /** The bad examples of several rules in one catalog, so that their patches meet. */
 const mixtures = fc
-  .uniqueArray(fc.constantFrom(...CATALOG_RULES.flatMap(examplesOf).filter(({ tools }) => tools.length < 10)), { minLength: 1, maxLength: 4 })
+  .uniqueArray(
+    fc.constantFrom(...CATALOG_RULES.flatMap(examplesOf).filter(({ tools }) => tools.length < 10)),
+    { minLength: 1, maxLength: 4 },
+  )
   .map((catalogs) => ({ ...Object.assign({}, ...catalogs), tools: catalogs.flatMap(({ tools }) => tools) }));
 
 /** Rules with more findings after than before. Counted, as a patch may move or rename what it mends. */
@@ -45,7 +48,10 @@ function checkEachPatch(catalog, layout) {
       expect(findings, label).not.toContainEqual({ ...finding, location: expect.anything() });
       // A patch for review may bring to light a parameter that lacks words, which only the author has.
       const mayAppear = safety === 'review' ? USABLE_RULES.map(({ id }) => id) : [];
-      expect(added(linted.findings, findings).filter((rule) => !mayAppear.includes(rule)), label).toEqual([]);
+      expect(
+        added(linted.findings, findings).filter((rule) => !mayAppear.includes(rule)),
+        label,
+      ).toEqual([]);
     }
   }
 }

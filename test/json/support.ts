@@ -7,11 +7,12 @@ export const applyEdits = (lines, edits) =>
 
 const put = (holder, key, value) =>
   Object.defineProperty(holder, key, { value, enumerable: true, writable: true, configurable: true });
+const copy = (value) => JSON.parse(JSON.stringify(value));
 const isHolder = (value) => typeof value === 'object' && value !== null;
 const own = (holder, key) => (isHolder(holder) && Object.hasOwn(holder, key) ? holder[key] : undefined);
 
 function set(holder, [step, ...rest], value) {
-  if (step === undefined) return structuredClone(value);
+  if (step === undefined) return copy(value);
   if (!isHolder(holder) || (Array.isArray(holder) && !/^(-|\d+)$/.test(step)))
     holder = step === '-' ? [] : {};
   const key = Array.isArray(holder) && !Object.hasOwn(holder, step) ? holder.length : step;
@@ -20,7 +21,7 @@ function set(holder, [step, ...rest], value) {
 
 /** What operations mean, on plain values and with none of the product's code. */
 export function applyOperations(value, operations) {
-  let root = structuredClone(value);
+  let root = copy(value);
   for (const operation of operations) {
     const path = toPath(operation.pointer);
     const holder = path.slice(0, -1).reduce(own, root);

@@ -52,6 +52,8 @@ export interface KnownTools {
 
 /** What follows a tool that a stray brace has closed too early. */
 const REST_OF_OBJECT = /\}|,?\s*"[^"\n]*"\s*:/y;
+/** What can follow an entry in a sound list: its end, a comment or another entry. */
+const REST_OF_LIST = /,?\s*(?:$|[[\]{]|\/[/*]|(?:"[^"\\]*(?:\\.[^"\\]*)*"|[-+.\w]+)\s*[,\]/])/y;
 const NEXT_TOOL = /,\s*\{/y;
 const END_OF_LIST = /,?\s*\]/y;
 
@@ -86,7 +88,7 @@ export function readToolList(lines: Lines, open: number, known?: KnownTools): To
     const next = skipBlank(text, end);
     const endsThere = tool.fault
       ? isAt(NEXT_TOOL, text, next) || isAt(END_OF_LIST, text, next)
-      : !isAt(REST_OF_OBJECT, text, next);
+      : !isAt(REST_OF_OBJECT, text, next) && (isTool(tool.value) || isAt(REST_OF_LIST, text, next));
     return endsThere ? tool : undefined;
   };
 
@@ -145,6 +147,9 @@ function nextSoundPlace(lines: Lines, start: number): number {
 export function isToolAt(text: string, start: number): boolean {
   const end = valueEnd(text, start);
   if (typeof end !== 'number' || !text.slice(start, end).includes('"inputSchema"')) return false;
-  const { value } = new ToolText('', text.slice(start, end));
+  return isTool(new ToolText('', text.slice(start, end)).value);
+}
+
+function isTool(value: Json): boolean {
   return isObject(value) && typeof value.name === 'string' && 'inputSchema' in value;
 }
