@@ -57,7 +57,7 @@ test('a single proposal is used with its build, ahead of a server that is only u
   });
   const { line, build, notes, unconfirmed } = await resolveIn(root);
   expect([line, build.args.at(-1), unconfirmed]).toEqual(['node dist/index.js', 'build', false]);
-  expect(notes).toEqual([expect.stringContaining('Using "node dist/index.js", proposed from package.json')]);
+  expect(notes).toEqual([expect.stringContaining('proposed from package.json: node dist/index.js')]);
   const [{ id }] = (await discoverServers(root)).proposals;
   expect((await resolveIn(root, { server: id })).line).toBe(line);
 });

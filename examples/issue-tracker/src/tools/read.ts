@@ -14,7 +14,7 @@ export function registerReadTools(server: McpServer, tracker: Tracker): void {
       inputSchema: {
         query: z.string().describe('Words that must all appear, such as "csv export".'),
         project: z.enum(['A', 'B']).optional().describe("The project's key. Leave out for the user's own."),
-        status: z.string().default('open').describe('Which issues to include. One of: open, closed, all.'),
+        status: z.string().default('open').describe('Which issues to return. One of: open, closed, all.'),
         limit: z.int().min(1).max(50).default(10).describe('The most issues to return. Defaults to 20.'),
       },
       annotations: { readOnlyHint: true, openWorldHint: false },

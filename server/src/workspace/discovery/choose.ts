@@ -82,7 +82,7 @@ export async function chooseServer(
   const others = all.length > 1 ? ' Choose another with --server.' : '';
   if (!candidate.declaration) {
     note(
-      `Using "${candidate.summary}", ${origin(candidate)}, as the workspace declares no server of its own.${others}`,
+      `No server of this workspace is declared. Using a command ${origin(candidate)}: ${candidate.summary}`,
     );
   } else if (others) note(`Using "${candidate.name}" from ${candidate.location.file}.${others}`);
   return { candidate, byUser: false };
