@@ -35,8 +35,9 @@ export function isNamedInDescription({ words }: Parameter, tool: Tool): boolean 
 
 /** Names that every model knows how to fill. */
 export function isSelfEvident({ words }: Parameter): boolean {
-  if (words.length > 1 && /^(?:ids?|uuids?|number|name|path|url)$/.test(words.at(-1) ?? '')) return true;
-  return /^(?:uuid|title|description|body|content|text|message|comment|query|url|email|subject|path|limit|page|offset|cursor|page size|per page)$/.test(
+  if (words.length > 1 && /^(?:ids?|uuids?|number|name|path|url|ms|seconds)$/.test(words.at(-1) ?? ''))
+    return true;
+  return /^(?:uuid|pid|title|description|body|content|text|message|comment|query|url|email|subject|path|limit|page|offset|cursor|page size|per page)$/.test(
     words.join(' '),
   );
 }

@@ -17,6 +17,11 @@ export class Passage {
     return this.node ? [...this.node.path, ...this.steps] : this.steps;
   }
 
+  /** Generators make titles from the names in code. */
+  get isTitle(): boolean {
+    return this.steps.at(-1) === 'title';
+  }
+
   /** Opens a message about it. */
   get subject(): string {
     const [first] = this.steps;

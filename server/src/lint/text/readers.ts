@@ -1,14 +1,18 @@
 import type { Change, Fix } from '../rule.ts';
 import type { Tool } from '../tool.ts';
+import { passagesOf } from './passages.ts';
 import { verbsOf } from './verbs.ts';
 import { wordSet } from './words.ts';
 import { anyWriteSign } from './write-evidence.ts';
 
 const PLAIN_VERBS = wordSet('get list search find read query describe show view retrieve lookup count');
 const SAVES =
-  /^(?:save|out(?:put)?_?(?:file|path|dir)|dest|download|file_?name$|(?:local|target)_?(?:path|dir))/i;
+  /^(?:save|dest|download|file_?name$)|(?:out(?:put)?|local|target|request|response)_?(?:file|path|dir)/i;
 const SIDE_EFFECT =
   /\b(?:saves?|writes?|creates?|downloads?|marks?|consumes?|clears?|starts?|insert|side.effects?)\b/i;
+
+const WRITES_FILE =
+  /\b(?:sav|writ|stor)(?:e|es|ed|ten|ing) (?:\w+ ){0,4}(?:to|in|into) (?:\w+ ){0,2}(?:files?|disk|director)/i;
 
 /** The name and the description agree that the tool reads, and nothing hints at more. */
 export function isPlainReader(tool: Tool): boolean {
@@ -16,6 +20,7 @@ export function isPlainReader(tool: Tool): boolean {
   if (!named || !PLAIN_VERBS.has(named.word) || anyWriteSign(tool)) return false;
   if (!described && (named.word === 'query' || !opening)) return false;
   if (tool.parameters.some(({ key }) => SAVES.test(String(key)))) return false;
+  if (passagesOf(tool).some(({ text }) => WRITES_FILE.test(text))) return false;
   return !SIDE_EFFECT.test(opening) && !(named.word === 'query' && /\bsql\b/i.test(tool.description));
 }
 

@@ -1,9 +1,11 @@
 import { distance } from 'fastest-levenshtein';
 import { nearestName } from '../../formats/suggest.ts';
 import type { Tool } from '../tool.ts';
+import { sharing } from './groups.ts';
 import { styleOf, type NameStyle } from './mentions.ts';
+import type { Reference } from './tool-references.ts';
 import { verbOfName } from './verbs.ts';
-import { contentWords, fold, wordsOf } from './words.ts';
+import { contentWords, fold, singular, wordsOf } from './words.ts';
 
 /** Each costs a pass over all names, which must not make a large catalog quadratic. */
 const MOST_SEARCHES = 20;
@@ -13,24 +15,33 @@ export class ToolNames {
   private readonly exact: ReadonlySet<string>;
   /** By folded name, also without the first or last word, which many catalogs give to every tool. */
   private readonly loose = new Map<string, string>();
-  private readonly firstWords = new Set<string>();
   private readonly styles = new Set<NameStyle>();
+  private readonly firstWords = new Set<string>();
+  private readonly lastWords = new Set<string>();
+  /** Words that most names start or end with: the "git" of git_log, the "tool" of route_tool. */
+  private readonly prefix?: string;
+  private readonly suffix?: string;
   private readonly guesses = new Map<string, string | undefined>();
 
   constructor(readonly list: readonly string[]) {
     this.exact = new Set(list);
-    const split = list.map(wordsOf);
-    const isCommon = (at: number): boolean =>
-      split.filter((words) => words.at(at) === split[0]?.at(at)).length > list.length * 0.8;
-    const hasSuffix = list.length > 1 && isCommon(-1);
-    split.forEach((words, index) => {
-      const name = list[index] ?? '';
-      this.firstWords.add(words[0] ?? '');
+    const split = list.map((name) => wordsOf(name).map(singular));
+    const usual = (at: number): string | undefined =>
+      sharing(split, (words) => words.at(at))
+        .find((group) => group.length > list.length * 0.6)?.[0]
+        ?.at(at);
+    const [prefix, suffix] = [usual(0), usual(-1)];
+    this.prefix = prefix && !verbOfName(prefix) ? prefix : undefined;
+    this.suffix = suffix === 'tool' ? suffix : undefined;
+    for (const [index, name] of list.entries()) {
+      const words = wordsOf(name);
+      this.firstWords.add(split[index]?.[0] ?? '');
+      this.lastWords.add(split[index]?.at(-1) ?? '');
       this.styles.add(styleOf(name));
-      if (words.length < 3) return;
+      if (words.length < 3) continue;
       if (verbOfName(name)?.word !== words[0]) this.loose.set(words.slice(1).join(''), name);
-      if (hasSuffix) this.loose.set(words.slice(0, -1).join(''), name);
-    });
+      if (this.suffix) this.loose.set(words.slice(0, -1).join(''), name);
+    }
     for (const name of list) this.loose.set(fold(name), name);
   }
 
@@ -43,19 +54,37 @@ export class ToolNames {
     return this.loose.get(fold(name));
   }
 
-  usesStyle(style: NameStyle): boolean {
-    return this.styles.has(style) || (style === 'snake' && this.styles.size === 1 && this.styles.has('word'));
-  }
+  /** The weaker the cue in the prose, the more a name must resemble those of this catalog. */
+  isMeantAsTool({ name, cue, style, words, verb, isQuoted }: Reference): boolean {
+    if (cue === 'tool') return style !== 'word' || !this.respelt(name);
+    const isUsed = cue === 'call' || cue === 'use';
+    const fitsStyle =
+      this.styles.has(style) || (style === 'snake' && this.styles.size === 1 && this.styles.has('word'));
+    if (this.respelt(name)) return isUsed || (fitsStyle && (cue !== 'none' || verb !== undefined));
+    if (!fitsStyle) return false;
 
-  startsSome(word: string): boolean {
-    return this.firstWords.has(word);
+    const [first = '', last = ''] = [words[0], words.at(-1)];
+    if (last === this.suffix) return true;
+    if (first === this.prefix) return isUsed || verb !== undefined;
+    const startsAlike = this.firstWords.has(first);
+    const endsAlike = this.lastWords.has(last);
+    if (cue === 'none') return verb === 'first' && startsAlike && (endsAlike || first === 'get');
+    // Hyphens and humps are common in prose and in upstream APIs, so more is asked of them.
+    if (style !== 'snake')
+      return verb !== undefined && (startsAlike || cue === 'call' || (isQuoted && isUsed));
+    if (cue === 'call') return true;
+    if (verb === 'first')
+      return isUsed || startsAlike || endsAlike || /^(?:get|list|search|find)$/.test(first);
+    return verb === 'later' && (startsAlike || (isUsed && endsAlike));
   }
 
   /** The tool that a wrong name most likely means. */
   guess(name: string): string | undefined {
+    const respelt = this.respelt(name);
+    if (respelt) return respelt;
     if (!this.guesses.has(name) && this.guesses.size < MOST_SEARCHES)
       this.guesses.set(name, this.search(name));
-    return this.respelt(name) ?? this.guesses.get(name);
+    return this.guesses.get(name);
   }
 
   private search(name: string): string | undefined {

@@ -6,7 +6,8 @@ export type Effect = 'read' | 'unsure' | 'add' | 'change' | 'destroy';
 
 const VERBS: Record<Effect, string> = {
   read: `get list search find read fetch retrieve query describe show view lookup look count inspect
-    browse return check validate verify compare diff calculate compute estimate explain analyze analyse preview`,
+    browse return check validate verify compare diff calculate compute estimate explain analyze analyse preview
+    discover scan`,
   unsure: `run execute exec eval evaluate invoke call start launch stop apply merge commit push pull sync import
     save store install register schedule book order buy pay charge refund transfer approve reject accept
     decline close reopen mark clear flush copy clone fork put post patch scale click press type fill drag
@@ -44,9 +45,11 @@ export function writes(verb: Verb | undefined): boolean {
   return verb !== undefined && verb.effect !== 'read' && verb.effect !== 'unsure';
 }
 
+const LONGEST_NAME = 200;
+
 /** The first verb decides, as later ones are nouns: get_merge_request, create_task_list. */
 export function verbOfName(name: string): Verb | undefined {
-  const words = wordsOf(name);
+  const words = wordsOf(name.slice(0, LONGEST_NAME));
   const verbs = words.flatMap((_, index) => verbAt(words, index) ?? []);
   const [first, last] = [verbs[0], verbs.at(-1)];
   // In post_search and merge_request_list, the first is an HTTP method or a noun.

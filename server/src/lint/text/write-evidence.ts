@@ -26,12 +26,20 @@ function actionsOf(tool: Tool): Action[] {
   });
 }
 
-const CHANGE = '(?:actually )?(?:modif|chang|writ|sav|delet|creat|persist|send|stor|appl|execut)';
+const DENIES = String.raw`\b(?:does not|doesn't|never|will not|won't|without) (?:actually )?`;
 const DISCLAIMER = anyOf(
-  String.raw`\b(?:does not|doesn't|never|will not|won't|without) ${CHANGE}`,
+  `${DENIES}(?:modif|chang|writ|sav|persist|stor)`,
   String.raw`\bnothing is (?:saved|changed|written|stored|sent|deleted)`,
-  String.raw`\b(?:no side.effects|works offline|is read.only|read.only (?:tool|operation))`,
+  String.raw`\b(?:no side.effects|works offline|(?:tool|it) is read.only|read.only (?:tool|operation))`,
 );
+
+/** Whether the description denies making changes, or doing what the tool's own verb says. */
+function disclaims(tool: Tool): boolean {
+  const { named } = verbsOf(tool);
+  if (named && new RegExp(DENIES + named.word.replace(/[ey]$/, ''), 'i').test(tool.description)) return true;
+  return named?.effect !== 'destroy' && DISCLAIMER.test(tool.description) && !saying(tool, IRREVERSIBLE);
+}
+
 const COMPUTED =
   wordSet(`number integer sum whitespace duplicate chart graph plot diagram visualization url hash
   uuid buffer polygon geometry preview summary snippet string day vector matrix`);
@@ -84,44 +92,48 @@ export function destructionIn(tool: Tool): string | undefined {
   return actionsOf(tool).find(({ verb }) => discards(verb))?.says;
 }
 
-/** Unsure verbs that leave no doubt once the description opens with a verb of change too. */
-const ACTS =
-  wordSet(`post push commit install book buy pay charge refund transfer approve reject accept decline
-  mark subscribe unsubscribe grant ban provision rollback restore save store register schedule close reopen
-  clear flush import fork stop start scale patch lock unlock upgrade migrate share forward rotate`);
+/** Unsure verbs that stay so even when the name and the description agree on them. */
+const NEUTRAL =
+  wordSet(`run execute exec eval evaluate invoke call launch start stop apply merge manage download
+  navigate order change connect pull fill record`);
+const RUNS = wordSet('run execute exec launch start stop');
+const PROGRAMS = wordSet(
+  'command shell script pipeline workflow job build deployment server container process app',
+);
+const ALSO_NOUNS = wordSet('set update edit archive move reply upload invite deploy drop');
+
+function acts({ word, effect, object }: Verb): boolean {
+  if (RUNS.has(word)) return PROGRAMS.has(singular(object.at(-1) ?? ''));
+  return effect !== 'read' && !NEUTRAL.has(word);
+}
 
 function firmReason(tool: Tool): string | undefined {
   const { named, described, opening } = verbsOf(tool);
-  const verbs = [named, described].filter((verb) => verb !== undefined);
-  if (verbs.some(onlyComputes)) return undefined;
+  const inName = `its name says "${named?.word}"`;
+  const inDescription = `its description says "${described?.word}"`;
+  if ([named, described].some((verb) => verb && onlyComputes(verb))) return undefined;
   if (named?.effect === 'read') {
     const second = secondVerb(tool.name) ?? secondVerb(opening);
-    if (writes(second) && second?.object.length) return `it also says "${second.word}"`;
-    return described?.effect === 'destroy' ? `its description says "${described.word}"` : undefined;
+    if (second && writes(second) && second.object.length) return `it also says "${second.word}"`;
+    return described?.effect === 'destroy' ? inDescription : undefined;
   }
-  const action = actionsOf(tool).find(({ verb }) => writes(verb));
+  const actions = actionsOf(tool);
+  // Beside "list" or "get", a verb such as "close" is not a mode of reading.
+  const isMixed = actions.some(({ verb }) => verb.effect === 'read');
+  const action = actions.find(({ verb }) => writes(verb) || (isMixed && acts(verb)));
   if (action || described?.effect === 'read') return action?.says;
-  const verb = verbs.find(writes);
-  if (named && described && (verb || ACTS.has(named.word))) {
-    return `its ${(verb ?? named) === named ? 'name' : 'description'} says "${(verb ?? named).word}"`;
-  }
+  if (named && described && acts(named)) return inName;
+  if (writes(described) && (named || described?.word !== 'create')) return inDescription;
   const admitted = saying(tool, IRREVERSIBLE) ?? saying(tool, OWNS_UP);
-  if (admitted || !verb) return admitted;
-  if (verb === described) return verb.word === 'create' ? undefined : `its description says "${verb.word}"`;
-  const leadsName = tool.name.toLowerCase().startsWith(verb.word) && verb.object.length > 0;
-  return leadsName || verb.effect === 'destroy' ? `its name says "${verb.word}"` : undefined;
+  if (admitted || !named || !writes(named)) return admitted;
+  const leads = tool.name.toLowerCase().startsWith(named.word) && named.object.length > 0;
+  return leads || (named.effect !== 'add' && !ALSO_NOUNS.has(named.word)) ? inName : undefined;
 }
 
 /** Evidence that the tool writes which is firm enough for a warning. */
-export function firmWriteEvidence(tool: Tool): { reason: string; destroys: boolean } | undefined {
+export function firmWriteEvidence(tool: Tool): string | undefined {
   const reason = firmReason(tool);
-  if (!reason) return undefined;
-  const destroys = destructionIn(tool) !== undefined;
-  const isExcused =
-    DISCLAIMER.test(tool.description) &&
-    !saying(tool, IRREVERSIBLE) &&
-    verbsOf(tool).named?.effect !== 'destroy';
-  return isExcused ? undefined : { reason, destroys };
+  return reason && !disclaims(tool) ? reason : undefined;
 }
 
 const mayWrite = (verb: Verb | undefined): verb is Verb => verb !== undefined && verb.effect !== 'read';

@@ -54,6 +54,25 @@ function describesOpposite({ words, text }: Parameter): string | undefined {
   return undefined;
 }
 
+const ID_OF =
+  /^(?:the )?(?:(?:unique )?(?:id|identifier) (?:of|for) (?:the |an? )?(\w+)|(\w+) (?:id|identifier))\.?$/i;
+
+/** "The id of the project" on issue_id, next to a project_id. */
+function describesSibling({ words, text }: Parameter, all: readonly Parameter[]): string | undefined {
+  const [, after, ahead] = ID_OF.exec(text) ?? [];
+  const noun = (after ?? ahead)?.toLowerCase();
+  if (!noun || words.length !== 2 || words[1] !== 'id' || says(text, words[0] ?? '')) return undefined;
+  // A parent_id is rightly the id of a page.
+  if (
+    /^(?:parent|child|source|target|from|to|new|old|other|base|head|after|before|destination)$/.test(
+      words[0] ?? '',
+    )
+  )
+    return undefined;
+  const sibling = all.find((each) => each.words.join(' ') === `${noun} id`);
+  return sibling && `fits "${sibling.name}" instead`;
+}
+
 const PURPOSE =
   /^(?:the )?(?:\w+ ){0,2}of the (?:\w+ ){1,3}to (delete|update|create|retrieve|get|fetch)\.?$/i;
 
@@ -91,7 +110,10 @@ export const copiedParameterDescription: Rule = {
     );
     for (const parameter of parameters) {
       const fault =
-        copies.get(parameter) ?? describesOpposite(parameter) ?? describesOtherTool(parameter, tool);
+        copies.get(parameter) ??
+        describesOpposite(parameter) ??
+        describesSibling(parameter, parameters) ??
+        describesOtherTool(parameter, tool);
       if (!fault) continue;
       report({
         path: parameter.textPath,

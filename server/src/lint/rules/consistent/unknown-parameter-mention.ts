@@ -39,7 +39,12 @@ function judge(tool: Tool, text: string, mention: Mention): string | boolean {
   if ((!meant && !isParameter) || DENIED.test(lead)) return false;
   const sentence = sentenceAround(text, mention);
   if (!isParameter && ABOUT_RESULTS.test(text.slice(sentence.start, mention.start))) return false;
-  if (meant && !/^[$@]/.test(meant) && !/^ (?:from|returned|field (?:of|from))\b/.test(mention.tail))
+  if (
+    meant &&
+    !/^[$@]/.test(meant) &&
+    (isParameter || !isUpstreamName(tool, name, meant)) &&
+    !/^ (?:from|returned|field (?:of|from))\b/.test(mention.tail)
+  )
     return meant;
   if (meant) return false;
   const namesOtherTool = mentionsIn(textOf(text, sentence)).some(
@@ -51,6 +56,13 @@ function judge(tool: Tool, text: string, mention: Mention): string | boolean {
       !vocabularyOf(tool).has(other.name),
   );
   return !namesOtherTool && !takesAnyName(tool);
+}
+
+/** A spelling in the parameter's own description names what it is passed on to, such as a CSS feature. */
+function isUpstreamName(tool: Tool, name: string, meant: string): boolean {
+  return parametersOf(tool).some(
+    (each) => each.name === meant && each.node.schema.description === each.text && each.text.includes(name),
+  );
 }
 
 /** A free-form object may hold the name. */
@@ -94,7 +106,7 @@ export const unknownParameterMention: Rule = {
     for (const passage of passagesOf(tool)) {
       const { node, text } = passage;
       // Deeper text tends to describe an upstream API's own objects.
-      if (node && (node.side !== 'inputSchema' || node.parent !== node.root)) continue;
+      if (passage.isTitle || (node && (node.side !== 'inputSchema' || node.parent !== node.root))) continue;
       const wrong = new Map<string, { spans: Span[]; meant?: string }>();
       const add = (name: string, span: Span, meant?: string): void => {
         const spans = [

@@ -1,6 +1,6 @@
 import type { Change, Rule } from '../../rule.ts';
 import { example } from '../../text/example.ts';
-import { firmWriteEvidence } from '../../text/write-evidence.ts';
+import { destructionIn, firmWriteEvidence } from '../../text/write-evidence.ts';
 
 const annotations = { readOnlyHint: true };
 
@@ -25,14 +25,15 @@ export const writeMarkedReadOnly: Rule = {
     ],
   },
   checkTool({ tool, report }) {
-    const evidence = tool.annotations.readOnlyHint === true && firmWriteEvidence(tool);
-    if (!evidence) return;
+    const reason = tool.annotations.readOnlyHint === true && firmWriteEvidence(tool);
+    if (!reason) return;
     const path = ['annotations', 'readOnlyHint'];
     const changes: Change[] = [{ op: 'set', path, value: false }];
-    if (evidence.destroys) changes.push({ op: 'set', path: ['annotations', 'destructiveHint'], value: true });
+    if (destructionIn(tool) && tool.annotations.destructiveHint !== true)
+      changes.push({ op: 'set', path: ['annotations', 'destructiveHint'], value: true });
     report({
       path,
-      message: `"${tool.name}" is marked read-only, but ${evidence.reason}. Hosts may run it without asking.`,
+      message: `"${tool.name}" is marked read-only, but ${reason}. Hosts may run it without asking.`,
       fixes: [{ title: 'Mark the tool as one that writes', safety: 'review', changes }],
     });
   },

@@ -37,7 +37,11 @@ export const choicesWithoutEnum: Rule = {
       )
         continue;
       const [list, ...more] = choiceListsIn(text).filter(({ isClosed }) => isClosed);
-      if (!list || more.length || /separated|combin|multiple|prefix|any other|custom|\bor an?\b/i.test(text))
+      if (
+        !list ||
+        more.length ||
+        /json|separated|combin|multiple|prefix|any other|custom|\bor an?\b/i.test(text)
+      )
         continue;
       const { values } = list;
       const isIncomplete = typeof schema.default === 'string' && !values.includes(schema.default);

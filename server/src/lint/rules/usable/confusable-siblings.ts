@@ -34,10 +34,19 @@ function compare(a: Tool, b: Tool): Likeness {
   const inOpenings = onlyInOne(new Set(openingA), new Set(openingB));
   const differences = [...onlyInOne(first, second), ...inOpenings];
   const inNames = onlyInOne(nameMeaning(a), nameMeaning(b));
-  if (inNames.some((word) => differences.some((each) => isKin(each, word)))) return 'apart';
+  if (
+    inNames.some((word) =>
+      differences.some((each) => isKin(each, word) || (each.length > 2 && word.includes(each))),
+    )
+  )
+    return 'apart';
   // "Celsius to Fahrenheit" and its reverse have the same words in another order.
   if (!inOpenings.length) return openingA.join() === openingB.join() || inNames.length ? 'same' : 'apart';
-  return openingA[0] === openingB[0] && inOpenings.length * 2 <= openingA.length ? 'close' : 'apart';
+  // Where each has a word that the other lacks, such as "left" and "right", that word is the difference.
+  const isSubstituted =
+    !inOpenings.every((word) => openingA.includes(word)) &&
+    !inOpenings.every((word) => openingB.includes(word));
+  return (isSubstituted && inNames.length) || inOpenings.length > 2 ? 'apart' : 'close';
 }
 
 const verdictsOf = perTool(() => new WeakMap<Tool, Likeness>());

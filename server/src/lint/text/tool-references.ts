@@ -1,0 +1,67 @@
+import { mentionsIn, type Mention } from './mentions.ts';
+import { perText } from './passages.ts';
+import { verbOfName } from './verbs.ts';
+import { singular, wordsOf } from './words.ts';
+
+/**
+ * How plainly the words around a name treat it as a tool's: "the x tool", "call x" or "x first",
+ * "use x", "from x", or not at all.
+ */
+type Cue = 'tool' | 'call' | 'use' | 'pointer' | 'none';
+
+/** A name in prose that may be meant as a tool's. */
+export interface Reference extends Mention {
+  cue: Cue;
+  words: string[];
+  /** Where the name has a verb, as the names of tools do. */
+  verb?: 'first' | 'later';
+}
+
+const CALLS = /\b(?:call|invoke|calling|invoking)\s+(?:the\s+)?$/i;
+const USES = /\b(?:calls|run|running|use|using|try|prefer)\s+(?:the\s+)?$/i;
+const POINTS =
+  /\b(?:see(?: also)?:?|via|from|by|with|after|before|unlike|than|over|instead of|then|through|(?:similar|pass\w* (?:\w+ )?)\s?to)\s+(?:the\s+)?$/i;
+const CONTINUES = /^["'`*]{0,2}(?:\(\))?(?:,? (?:or|and|then) |, | ?[/+] ?)["'`*]{0,2}$/;
+const OTHER_THING =
+  /^(?:\s?=|:\s?[\w"'[{]|\s(?:param|arg|field|propert|option|flag|header|value|key|attribute|action|api\b|endpoint|method|mode|format|permission|scope|role|event|type|filter|column|table|operat|setting|command|prompt|resource|syntax|object|array|variable))/i;
+/** After a verb, these make the name of a field: create_time, read_only, list_id. */
+const OF_A_FIELD = /^(?:ids?|only|at|time|date|mask|type|name|count|mode|size|after|before|url|token|key)$/;
+
+function cueOf({ lead, tail, style, isQuoted }: Mention): Cue {
+  const calls = CALLS.test(lead);
+  const uses = USES.test(lead);
+  const isCodeLike = style === 'snake' || isQuoted;
+  if (/^\s(?:mcp )?tool\b(?![- ](?:param|arg|call|name|use|result))/i.test(tail)) {
+    if (isCodeLike || calls || uses || (style === 'camel' && POINTS.test(lead))) return 'tool';
+  }
+  if (calls || (isCodeLike && /\btool:?\s$/.test(lead))) return 'call';
+  if (uses) return /^\(\)|^ first\b/.test(tail) ? 'call' : 'use';
+  return POINTS.test(lead) || /^\(\)|^ first\b/.test(tail) ? 'pointer' : 'none';
+}
+
+function verbPlace(name: string, words: readonly string[]): Reference['verb'] {
+  const verb = verbOfName(name);
+  if (!verb) return undefined;
+  const isField = verb.word !== 'get' && verb.object.length === 1 && OF_A_FIELD.test(verb.object[0] ?? '');
+  if (isField) return undefined;
+  return verb.word === words[0] ? 'first' : 'later';
+}
+
+export const referencesIn = perText((text: string): Reference[] => {
+  const references: Reference[] = [];
+  for (const mention of mentionsIn(text)) {
+    const { name, style, start, tail } = mention;
+    if (OTHER_THING.test(tail) || name.startsWith('mcp_') || name === name.toUpperCase()) continue;
+    const previous = references.at(-1);
+    const gap =
+      previous && previous.cue !== 'none' && start - previous.end < 16 ? text.slice(previous.end, start) : '';
+    const own = cueOf(mention);
+    const cue = own === 'none' && CONTINUES.test(gap) ? 'pointer' : own;
+    if (cue === 'none' && style !== 'snake' && name.split('-').length < 3) continue;
+    if (style === 'word' && (cue !== 'tool' || !(CALLS.test(mention.lead) || USES.test(mention.lead))))
+      continue;
+    const words = wordsOf(name);
+    references.push({ ...mention, cue, words: words.map(singular), verb: verbPlace(name, words) });
+  }
+  return references;
+});
