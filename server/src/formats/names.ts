@@ -39,6 +39,7 @@ export const FORMATS = {
   run: 'mcp-assay.run/1',
   claims: 'mcp-assay.claims/1',
   rules: 'mcp-assay.rules/1',
+  sources: 'mcp-assay.sources/1',
   trace: 'mcp-assay.trace/1',
 } as const;
 

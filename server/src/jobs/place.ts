@@ -1,34 +1,119 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Catalog } from '../formats/catalog.ts';
 import type { Finding } from '../formats/finding.ts';
-import { toPath } from '../formats/json.ts';
+import { FORMATS } from '../formats/names.ts';
+import type { SourceRecord } from '../formats/source-record.ts';
 import type { Target } from '../formats/target.ts';
-import { JsoncFile } from '../locate/jsonc.ts';
+import { CatalogText } from '../locate/json/catalog-text.ts';
+import { CatalogPlacer } from '../locate/json/place.ts';
+import { Lines } from '../locate/lines.ts';
+import { recordSource } from '../locate/source/fold.ts';
+import { DECLARES, type Origin } from '../locate/source/match.ts';
+import { placeNoise } from '../locate/source/noise.ts';
+import { placeInSource } from '../locate/source/place.ts';
+import { Project } from '../locate/source/project.ts';
+import { SourceMap } from '../locate/source/source-map.ts';
 import { workspacePath } from '../workspace/files.ts';
 import { lastCatalogPath, saveLastCatalog, snapshotText } from '../workspace/last-catalog.ts';
+import { serverOrigin } from '../workspace/server-origin.ts';
+import { readSources } from '../workspace/source-files.ts';
+import { ALL_RULES } from './rules.ts';
+import { ServedFiles } from './served-files.ts';
+
+/** Characters parsed on a guess while the server starts. */
+const HEAD_START = 300_000;
+
+interface Code extends Origin {
+  project: Project;
+  /** Relative to the root; missing if the server comes from elsewhere. */
+  start?: string;
+  jsonFiles: string[];
+}
+
+interface Places {
+  catalog: Catalog;
+  map: SourceMap;
+  servedFiles: ServedFiles;
+  view: () => CatalogPlacer;
+}
 
 /** Gives the findings of a live server their places in the workspace. */
 export class Placer {
-  /** Where the catalog is saved (absolute), once `place` has been called. */
+  /** Where the catalog is saved (absolute), once it has been. */
   catalogFile?: string;
+  private readonly code: Promise<Code>;
+  private places?: Places;
+  private isAwaited = false;
 
+  /** Starts reading the workspace at once, so that this overlaps with the server's start. */
   constructor(
     private readonly root: string,
     private readonly target: Target,
-  ) {}
+  ) {
+    this.code = this.readCode();
+    // A job may end without placing anything; `place` reports the failure otherwise.
+    this.code.catch(() => {});
+  }
 
   async place(findings: readonly Finding[], catalog: Catalog): Promise<Finding[]> {
-    const file = lastCatalogPath(this.root, this.target.name ?? catalog.server?.name ?? '');
+    this.isAwaited = true;
+    const code = await this.code;
+    if (this.places?.catalog !== catalog) this.places = await this.open(code, catalog);
+    const { map, servedFiles, view } = this.places;
+    return placeInSource(map, servedFiles.place(findings), ALL_RULES).map((found) => {
+      const finding = found.rule === 'stdout-noise' ? placeNoise(code.project, found) : found;
+      if (finding.location) return finding;
+      if (finding.pointer === undefined) return { ...finding, location: this.target.declaredAt };
+      const { location } = view().withLocation(finding);
+      return { ...finding, location: location && { ...location, read_only: true } };
+    });
+  }
+
+  private async readCode(): Promise<Code> {
+    await nextTurn();
+    const origin = serverOrigin(this.root, this.target.launch);
+    if (!origin) return { project: new Project([]), jsonFiles: [] };
+    const start = workspacePath(this.root, origin.start);
+    const { files, entry, jsonFiles } = await readSources(this.root, start);
+    const project = new Project(files);
+    const declaring = files.filter(({ text }) => DECLARES.test(text));
+    await project.prepare([...declaring.map(({ file }) => file), ...(entry ? [entry] : [])]);
+    const sources = declaring.filter(({ generated }) => !generated);
+    let room = HEAD_START;
+    for (const { file, text } of sources.length > 0 ? sources : declaring) {
+      await nextTurn();
+      if (this.isAwaited) break;
+      if (text.length > room) continue;
+      room -= text.length;
+      project.module(file);
+    }
+    return { project, start, entry, isDoubtful: origin.isDoubtful, jsonFiles };
+  }
+
+  private async open(code: Code, catalog: Catalog): Promise<Places> {
+    const { root, target } = this;
+    const map = await SourceMap.load(catalog, code.project, code);
+    const file = lastCatalogPath(root, target.name ?? catalog.server?.name ?? '');
     const text = snapshotText(catalog);
-    if (!this.catalogFile) await saveLastCatalog(this.root, file, text);
-    this.catalogFile = file;
-    const view = new JsoncFile(workspacePath(this.root, file), text);
-    return findings.map((finding) => ({
-      ...finding,
-      location:
-        finding.location ??
-        (finding.pointer === undefined
-          ? this.target.declaredAt
-          : { ...view.locate(toPath(finding.pointer), finding.anchor), read_only: true }),
-    }));
+    // A server that failed to start has listed nothing, and what it listed last time still serves the editor.
+    if (catalog.protocol ?? catalog.server ?? catalog.tools.length > 0) {
+      const { homes, texts } = recordSource(map);
+      const record: SourceRecord = {
+        format: FORMATS.sources,
+        start: code.start ?? '',
+        serverName: target.name,
+        homes,
+        texts,
+      };
+      await saveLastCatalog(root, file, text, Object.keys(homes).length > 0 ? record : undefined);
+      this.catalogFile = file;
+    }
+    let view: CatalogPlacer | undefined;
+    return {
+      catalog,
+      map,
+      servedFiles: await ServedFiles.find(root, target.launch, map, code),
+      view: () => (view ??= new CatalogPlacer(new CatalogText(new Lines(workspacePath(root, file), text)))),
+    };
   }
 }

@@ -1,15 +1,94 @@
+import type { Catalog } from '../formats/catalog.ts';
 import type { Config } from '../formats/config.ts';
 import type { Finding } from '../formats/finding.ts';
+import type { SourceRecord } from '../formats/source-record.ts';
+import { CatalogLinter } from '../lint/engine.ts';
+import { applyPolicy } from '../lint/policy.ts';
+import { CATALOG_RULES } from '../lint/rules/index.ts';
+import { FoldedCatalog, foldSource } from '../locate/source/fold.ts';
+import { placeInSource } from '../locate/source/place.ts';
+import { Project } from '../locate/source/project.ts';
+import { SourceMap } from '../locate/source/source-map.ts';
+import { readLastCatalogs } from '../workspace/last-catalog.ts';
+import { readSources } from '../workspace/source-files.ts';
 
 /** Lints the tools that source files declare, from the last checked catalogs and with no server running. */
 export class SourceLinter {
+  private constructor(private readonly servers: CheckedServer[]) {}
+
   /** Open it again when the configuration or a file in `.mcp-assay/catalogs` changes. */
-  static async open(_root: string, _config: Config): Promise<SourceLinter> {
-    return new SourceLinter();
+  static async open(root: string, config: Config): Promise<SourceLinter> {
+    const servers: CheckedServer[] = [];
+    for (const { catalog, record } of await readLastCatalogs(root)) {
+      if (!record) continue;
+      const homes = new Set(Object.values(record.homes));
+      // One server may have been checked under two names, and the earlier catalog is then out of date.
+      if (
+        servers.some(
+          (later) =>
+            later.record.start === record.start &&
+            Object.values(later.record.homes).some((home) => homes.has(home)),
+        )
+      )
+        continue;
+      const { files, entry } = await readSources(root, record.start);
+      const project = new Project(files);
+      await project.prepare([...homes]);
+      servers.push(new CheckedServer(catalog, record, project, entry, config));
+    }
+    return new SourceLinter(servers);
   }
 
   /** `file` is named as findings name it (`workspacePath`). Levels and suppressions are applied. */
-  lint(_file: string, _text: string): Finding[] {
-    return [];
+  lint(file: string, text: string): Finding[] {
+    const findings = this.servers.flatMap((server) => server.lint(file, text));
+    // What several tools or servers share would be underlined once for each.
+    return [
+      ...new Map(
+        findings.map((finding) => [
+          JSON.stringify([finding.rule, finding.message, finding.location]),
+          finding,
+        ]),
+      ).values(),
+    ];
+  }
+}
+
+class CheckedServer {
+  private readonly linter: CatalogLinter;
+  private readonly folded: FoldedCatalog;
+  private findings?: Finding[];
+
+  constructor(
+    private readonly catalog: Catalog,
+    readonly record: SourceRecord,
+    private readonly project: Project,
+    private readonly entry: string | undefined,
+    private readonly config: Config,
+  ) {
+    this.linter = new CatalogLinter({ config, serverName: record.serverName });
+    this.folded = new FoldedCatalog(catalog);
+  }
+
+  lint(file: string, text: string): Finding[] {
+    const source = this.project.source(file);
+    if (!source || source.generated) return [];
+    if (source.text !== text) {
+      // A file that the last pass did not read has no part in the catalog.
+      if (this.project.isParsed(file)) this.findings = undefined;
+      this.project.update({ ...source, text });
+    }
+    return (this.findings ??= this.lintAll()).filter(({ location }) => location?.file === file);
+  }
+
+  private lintAll(): Finding[] {
+    const { project, record } = this;
+    const origin = { entry: this.entry, homes: record.homes };
+    const checked = new SourceMap(this.catalog, project, origin);
+    const { changes, unknown } = foldSource(checked, record.texts);
+    const catalog = this.folded.with(changes);
+    const findings = applyPolicy(this.linter.lint(catalog), this.config).findings;
+    const known = findings.filter(({ pointer = '' }) => !unknown.has(pointer));
+    return placeInSource(checked.showing(catalog), known, CATALOG_RULES);
   }
 }
