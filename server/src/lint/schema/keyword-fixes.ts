@@ -49,11 +49,15 @@ function declareType(node: SchemaNode, type: Json): Fix {
   if ([type].flat().includes('array') && node.schema.items === undefined) {
     keywords.items = { type: likelyItemTypes(node.schema)[0] };
   }
+  // A parameter that had no schema has no description either, and only the author can write it.
+  const needsWords = !isObject(node.value) && node.propertyName !== undefined;
+  if (needsWords) keywords.description = '';
   const changes = isObject(node.value)
     ? Object.entries(keywords).map(([keyword, held = null]) => set(at(node, keyword), held))
     : [set(node.path, keywords)];
   const items = keywords.items ? `, with items of the type ${shown(member(keywords.items, 'type'))}` : '';
-  return review(`Set the type to ${shown(type)}${items}`, ...changes);
+  const fix = review(`Set the type to ${shown(type)}${items}`, ...changes);
+  return needsWords ? { ...fix, cursor: at(node, 'description') } : fix;
 }
 
 /** The type that the schema points to, or else the common ones to choose from. */

@@ -25,7 +25,7 @@ export const nonStringEnum: Rule = {
   examples: {
     bad: [
       toolTaking({ page_size: { type: 'integer', enum: [10, 50, 100], default: 10, minimum: 10 } }),
-      toolTaking({ priority: { type: 'integer', enum: [1, 2, 3] } }),
+      toolTaking({ priority: { type: 'integer', description: 'Lower is more urgent.', enum: [1, 2, 3] } }),
       toolTaking({ state: { type: ['string', 'null'], enum: ['open', null], default: null } }),
     ],
     good: [toolTaking({ page_size: { type: 'string', enum: ['10', '50', '100'], default: '10' } })],

@@ -1,7 +1,7 @@
 import { isObject, member, type Json, type JsonObject } from '../../../formats/json.ts';
 import type { Fix, Rule } from '../../rule.ts';
 import type { SchemaNode } from '../../schema-walk.ts';
-import { toolTaking } from '../../schema/examples.ts';
+import { ISSUE_KEY, toolTaking } from '../../schema/examples.ts';
 import { at, isReferredTo, removeKeywords, review, set } from '../../schema/fixes.ts';
 import { effectsIn } from '../../schema/hosts.ts';
 import { COMBINATORS } from '../../schema/keywords.ts';
@@ -9,9 +9,13 @@ import { isSameValue } from '../../schema/misfit.ts';
 import { followRefs } from '../../schema/refs.ts';
 import { SOURCES } from '../../schema/sources.ts';
 
-const text = { type: 'string' };
+const id = ISSUE_KEY;
+const url = { type: 'string', description: 'Address of the page that shows the issue.' };
 const action = (name: string, properties: JsonObject): Json => ({
-  properties: { action: { type: 'string', const: name }, ...properties },
+  properties: {
+    action: { type: 'string', description: 'What to do with the issue.', const: name },
+    ...properties,
+  },
   required: ['action', ...Object.keys(properties)],
 });
 
@@ -32,12 +36,12 @@ export const rootCombinator: Rule = {
   },
   examples: {
     bad: [
-      toolTaking({ id: text, url: text }, { anyOf: [{ required: ['id'] }, { required: ['url'] }] }),
-      toolTaking({}, { oneOf: [action('open', { title: text }), action('close', { id: text })] }),
-      toolTaking({ id: text }, { allOf: [{ properties: { url: text }, required: ['url'] }] }),
-      toolTaking({ id: text, url: text }, { not: { required: ['id', 'url'] } }),
+      toolTaking({ id, url }, { anyOf: [{ required: ['id'] }, { required: ['url'] }] }),
+      toolTaking({}, { oneOf: [action('open', { url }), action('close', { id })] }),
+      toolTaking({ id }, { allOf: [{ properties: { url }, required: ['url'] }] }),
+      toolTaking({ id, url }, { not: { required: ['id', 'url'] } }),
     ],
-    good: [toolTaking({ id: text, url: text }), toolTaking({ id: { anyOf: [text, { type: 'integer' }] } })],
+    good: [toolTaking({ id, url }), toolTaking({ id: { anyOf: [{ type: 'string' }, { type: 'integer' }] } })],
   },
   checkTool(context) {
     const [root] = context.tool.roots;

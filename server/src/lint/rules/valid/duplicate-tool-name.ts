@@ -19,10 +19,10 @@ export const duplicateToolName: Rule = {
   remedy: 'Rename one of the tools, or remove it.',
   examples: {
     bad: [
-      { tools: [toolWith({}), toolWith({ title: 'List closed issues' })] },
+      { tools: [toolWith({}), toolWith({ title: 'List archived labels' })] },
       { tools: [toolWith({}), toolWith({})] },
     ],
-    good: [{ tools: [toolWith({}), toolWith({ name: 'list_closed_issues' })] }],
+    good: [{ tools: [toolWith({}), toolWith({ name: 'list_archived_labels' })] }],
   },
   checkCatalog({ catalog, tools, report }) {
     for (const { index, first } of repeats(catalog.tools, 'name')) {

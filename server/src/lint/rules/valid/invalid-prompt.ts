@@ -17,12 +17,20 @@ export const invalidPrompt: Rule = {
   remedy: 'Give each prompt and argument a name of its own, and each field the type that MCP requires.',
   examples: {
     bad: [
-      prompts({ name: 'triage', arguments: [{ name: 'id', required: 'true' }] }),
+      prompts({
+        name: 'triage',
+        arguments: [{ name: 'id', description: 'The issue to sort.', required: 'true' }],
+      }),
       prompts({ name: 'triage', arguments: { id: { type: 'string' } } }),
       prompts({ name: 'triage' }, { name: 'triage' }),
       prompts({ name: 'triage', arguments: [{ name: 'id' }, { name: 'id' }] }),
     ],
-    good: [prompts({ name: 'triage', arguments: [{ name: 'id', required: true }] })],
+    good: [
+      prompts({
+        name: 'triage',
+        arguments: [{ name: 'id', description: 'The issue to sort.', required: true }],
+      }),
+    ],
   },
   checkCatalog({ catalog, report }) {
     const reportRepeats = (entries: Json | undefined, base: Path, noun: string): void => {

@@ -2,7 +2,7 @@ import type { Json } from '../../../formats/json.ts';
 import type { Problem, Rule } from '../../rule.ts';
 import type { SchemaNode } from '../../schema-walk.ts';
 import { dialectOf, dialectUnder, type Dialect } from '../../schema/dialect.ts';
-import { toolTaking } from '../../schema/examples.ts';
+import { ISSUE_KEY, toolTaking } from '../../schema/examples.ts';
 import { at } from '../../schema/fixes.ts';
 import { keywordFixes, misplacedKeywordFixes, notSchemaFixes } from '../../schema/keyword-fixes.ts';
 import { KEYWORDS } from '../../schema/keywords.ts';
@@ -12,7 +12,7 @@ import { capitalised, shown, subjectOf } from '../../schema/wording.ts';
 
 const REFUSED = 'Hosts drop or refuse a tool whose schema is invalid.';
 const DRAFT_04 = { $schema: 'http://json-schema.org/draft-04/schema#' };
-const id = { type: 'string' };
+const id = ISSUE_KEY;
 
 export const invalidSchema: Rule = {
   id: 'invalid-schema',
@@ -33,9 +33,9 @@ export const invalidSchema: Rule = {
     bad: [
       toolTaking({ limit: { type: 'int' } }),
       toolTaking([]),
-      toolTaking([{ name: 'id', type: 'string' }]),
+      toolTaking([{ name: 'id', ...id }]),
       toolTaking({ id: 'string' }),
-      toolTaking({ id: { type: 'string', required: true } }),
+      toolTaking({ id: { ...id, required: true } }),
       toolTaking({ id: { type: 'string', required: false } }),
       toolTaking({ id, required: ['id'] }),
       toolTaking({ id }, { required: 'id' }),

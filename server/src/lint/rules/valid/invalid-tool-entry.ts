@@ -26,15 +26,15 @@ export const invalidToolEntry: Rule = {
   examples: {
     bad: [
       toolWith({ annotations: { readOnlyHint: 'true' } }),
-      { name: 'list_issues' },
-      { name: 'list_issues', input_schema: { type: 'object', properties: {} } },
+      { name: 'list_labels' },
+      { name: 'list_labels', input_schema: { type: 'object', properties: {} } },
       toolWith({ inputSchema: '{"type": "object", "properties": {}}' }),
       toolWith({ inputSchema: [] }),
       toolWith({ title: null }),
       toolWith({ name: '' }),
       toolWith({ execution: { taskSupport: 'Optional' } }),
       toolWith({ icons: [{ src: 'icon.png' }] }),
-      'list_issues',
+      'list_labels',
     ],
     good: [
       toolWith({ annotations: { readOnlyHint: true } }),

@@ -1,7 +1,7 @@
 import { isObject, member, type Json, type Path } from '../../../formats/json.ts';
 import type { Problem, Rule } from '../../rule.ts';
 import { HINTS, PROMPT, RESOURCE, RESOURCE_TEMPLATE, TOOL, TOOL_SUMMARY } from '../../schema/entries.ts';
-import { toolWith } from '../../schema/examples.ts';
+import { ISSUE_KEY, toolWith } from '../../schema/examples.ts';
 import { remove, renameTo, review, set } from '../../schema/fixes.ts';
 import { misfits } from '../../schema/misfit.ts';
 import { fieldMeant } from '../../schema/slips.ts';
@@ -27,9 +27,14 @@ export const misspeltField: Rule = {
       toolWith({ annotations: { read_only: true } }),
       toolWith({ readOnlyHint: true }),
       toolWith({ output_schema: { type: 'object', properties: {} } }),
-      toolWith({ inputSchema: { type: 'object', properties: { id: { type: 'string' } } }, required: ['id'] }),
+      toolWith({ inputSchema: { type: 'object', properties: { id: ISSUE_KEY } }, required: ['id'] }),
       { tools: [], resources: [{ name: 'log', uri: 'file:///log', mimetype: 'text/plain' }] },
-      { tools: [], prompts: [{ name: 'triage', arguments: [{ name: 'id', requried: true }] }] },
+      {
+        tools: [],
+        prompts: [
+          { name: 'triage', arguments: [{ name: 'id', description: 'The issue to sort.', requried: true }] },
+        ],
+      },
     ],
     good: [
       toolWith({ annotations: { readOnlyHint: true } }),

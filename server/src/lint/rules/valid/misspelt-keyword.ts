@@ -1,7 +1,7 @@
 import { isObject, member, type Json } from '../../../formats/json.ts';
 import type { Problem, Rule } from '../../rule.ts';
 import { SUBSCHEMA_KEYWORDS, type SchemaNode } from '../../schema-walk.ts';
-import { toolTaking, toolWith } from '../../schema/examples.ts';
+import { ISSUE_KEY, toolTaking, toolWith } from '../../schema/examples.ts';
 import { at, renameTo } from '../../schema/fixes.ts';
 import { KEYWORDS, limitKeyword } from '../../schema/keywords.ts';
 import { isExtension, looksLikeSchema } from '../../schema/position.ts';
@@ -63,16 +63,16 @@ export const misspeltKeyword: Rule = {
   },
   examples: {
     bad: [
-      toolTaking({ id: { type: 'string' } }, { requried: ['id'] }),
+      toolTaking({ id: ISSUE_KEY }, { requried: ['id'] }),
       toolTaking({ id: { tpye: 'string' } }),
       toolTaking({ id: { type: 'string', max_length: 8 } }),
       toolTaking({ limit: { type: 'integer', max: 50 } }),
       toolTaking({ state: { type: 'string', choices: ['open', 'closed'] } }),
       toolTaking({ labels: { type: 'array', item: { type: 'string' } } }),
-      toolWith({ inputSchema: { type: 'object', propertes: { id: { type: 'string' } }, required: ['id'] } }),
+      toolWith({ inputSchema: { type: 'object', propertes: { id: ISSUE_KEY }, required: ['id'] } }),
     ],
     good: [
-      toolTaking({ id: { type: 'string' } }, { required: ['id'] }),
+      toolTaking({ id: ISSUE_KEY }, { required: ['id'] }),
       toolTaking({ requried: { type: 'string', example: 'A-7', 'x-format': 'id', nullable: true } }),
     ],
   },

@@ -2,7 +2,7 @@ import { isObject } from '../../../formats/json.ts';
 import { MODERN_REVISION } from '../../../formats/names.ts';
 import type { Fix, Problem, Rule } from '../../rule.ts';
 import type { SchemaNode } from '../../schema-walk.ts';
-import { toolTaking, toolWith } from '../../schema/examples.ts';
+import { ISSUE_KEY, toolTaking, toolWith } from '../../schema/examples.ts';
 import { at, moveIntoProperties, review, safe, set } from '../../schema/fixes.ts';
 import { delegates, isStrayParameter } from '../../schema/position.ts';
 import { SOURCES } from '../../schema/sources.ts';
@@ -30,8 +30,8 @@ export const rootNotObject: Rule = {
     bad: [
       toolWith({ inputSchema: { properties: {} } }),
       toolWith({ inputSchema: {} }),
-      toolWith({ inputSchema: { state: { type: 'string' } } }),
-      toolWith({ inputSchema: { type: 'string' } }),
+      toolWith({ inputSchema: { id: ISSUE_KEY } }),
+      toolWith({ inputSchema: ISSUE_KEY }),
       toolWith({ outputSchema: { type: 'array', items: { type: 'string' } } }),
     ],
     good: [

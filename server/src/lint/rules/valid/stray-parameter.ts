@@ -1,6 +1,6 @@
 import { isObject, member } from '../../../formats/json.ts';
 import type { Rule } from '../../rule.ts';
-import { toolTaking, toolWith } from '../../schema/examples.ts';
+import { ISSUE_KEY, toolTaking, toolWith } from '../../schema/examples.ts';
 import { at, moveIntoProperties, review } from '../../schema/fixes.ts';
 import { KEYWORDS } from '../../schema/keywords.ts';
 import { isStrayParameter } from '../../schema/position.ts';
@@ -19,7 +19,7 @@ export const strayParameter: Rule = {
   examples: {
     bad: [
       toolTaking({ state: { type: 'string' } }, { limit: { type: 'integer' } }),
-      toolWith({ inputSchema: { type: 'object', id: { type: 'string' }, required: ['id'] } }),
+      toolWith({ inputSchema: { type: 'object', id: ISSUE_KEY, required: ['id'] } }),
     ],
     good: [
       toolTaking({ state: { type: 'string' }, limit: { type: 'integer' } }),

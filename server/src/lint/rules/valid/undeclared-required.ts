@@ -2,7 +2,7 @@ import { isObject, member, type JsonObject } from '../../../formats/json.ts';
 import { nearestName } from '../../../formats/suggest.ts';
 import type { Rule } from '../../rule.ts';
 import type { SchemaNode } from '../../schema-walk.ts';
-import { toolTaking } from '../../schema/examples.ts';
+import { ISSUE_KEY, toolTaking } from '../../schema/examples.ts';
 import { at, remove, replaceWith, review } from '../../schema/fixes.ts';
 import { effectsIn } from '../../schema/hosts.ts';
 import { isInCondition, ownerOf } from '../../schema/position.ts';
@@ -23,13 +23,13 @@ export const undeclaredRequired: Rule = {
   remedy: 'Correct the name, declare the property, or take the name out of "required".',
   examples: {
     bad: [
-      toolTaking({ issue_id: text }, { required: ['issue'] }),
+      toolTaking({ issue_id: ISSUE_KEY }, { required: ['issue'] }),
       toolTaking({ title: text }, { required: ['title', 'constructor'], additionalProperties: false }),
       toolTaking({ owner: { anyOf: [{ properties: { name: false }, required: ['name'] }] } }),
       toolTaking({ owner: { type: 'object', properties: { name: text }, anyOf: [{ required: ['nmae'] }] } }),
     ],
     good: [
-      toolTaking({ issue_id: text }, { required: ['issue_id'] }),
+      toolTaking({ issue_id: ISSUE_KEY }, { required: ['issue_id'] }),
       toolTaking({ owner: { type: 'object', properties: { name: text }, anyOf: [{ required: ['name'] }] } }),
       toolTaking({ counts: { type: 'object', additionalProperties: text, required: ['open'] } }),
     ],

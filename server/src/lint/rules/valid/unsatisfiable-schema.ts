@@ -42,7 +42,7 @@ export const unsatisfiableSchema: Rule = {
       toolTaking({ limit: { type: 'integer', minimum: 100, maximum: 1 } }),
       toolTaking({ limit: { type: 'number', exclusiveMinimum: 1, maximum: 1 } }),
       toolTaking({ title: { type: 'string', minLength: 9, maxLength: 3 } }),
-      toolTaking({ state: { type: 'string', enum: [] } }),
+      toolTaking({ state: { type: 'string', description: 'Where the work stands.', enum: [] } }),
       toolTaking({ id: { allOf: [{ type: 'string' }, { type: 'integer' }] } }),
       toolTaking({ id: { oneOf: [{ type: 'string' }, { type: 'string' }] } }),
       toolTaking(
