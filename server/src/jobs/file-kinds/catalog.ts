@@ -37,7 +37,7 @@ export const catalogKind: FileKind = {
 /** Shown on a tool's name and on its own keys; anywhere inside it would get in the way of reading. */
 function tokenCost({ entries }: CatalogText, offset: number): Hover | undefined {
   const entry = entries.find(({ start, end }) => start <= offset && offset < end);
-  const tree = entry?.tool.jsonc.tree;
+  const tree = entry?.tool.tree;
   if (!entry || tree?.type !== 'object') return undefined;
   const span = [childNode(tree, 'name'), ...tree.children!.map((property) => property.children?.[0])]
     .flatMap((node) => (node ? spanOf(node) : []))

@@ -1,9 +1,11 @@
-import { parseTree, type Node } from 'jsonc-parser';
+import type { Node } from 'jsonc-parser';
 import type { Operation, TextEdit } from '../../formats/finding.ts';
 import { toPath, type Path } from '../../formats/json.ts';
 import { childNode, isContainer, nearestNode, spanOf, type JsoncFile } from '../jsonc.ts';
 import { Lines } from '../lines.ts';
 import { compose, type Splice } from '../splice.ts';
+import { lazyTree } from './lazy-tree.ts';
+import { skipBlank } from './scan.ts';
 import { memberOf, opensLine, Splicer, type Style } from './splicer.ts';
 
 /** A JSON value inside a file. */
@@ -94,7 +96,7 @@ class Draft {
   }
 
   private get tree(): Node {
-    return (this.parsed ??= parseTree(this.lines.text, [], { allowTrailingComma: true })!);
+    return (this.parsed ??= lazyTree(this.lines.text, skipBlank(this.lines.text, 0)));
   }
 
   private get splicer(): Splicer {

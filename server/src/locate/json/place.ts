@@ -1,3 +1,4 @@
+import type { Node } from 'jsonc-parser';
 import type { Finding, Patch, TextEdit } from '../../formats/finding.ts';
 import { toPath } from '../../formats/json.ts';
 import { childNode, isContainer, JsoncFile, spanAt, spanOf } from '../jsonc.ts';
@@ -26,7 +27,7 @@ function spanInTool(tool: ToolText, pointer: string, anchor?: 'key'): Span {
   return span;
 }
 
-function findInTool({ jsonc: { tree } }: ToolText, path: string[], anchor?: 'key'): Span {
+function findInTool({ tree }: ToolText, path: string[], anchor?: 'key'): Span {
   if (!tree) return { start: 0, end: 0 };
   // A lone brace is hard to see and to hover, so what concerns the whole tool is shown on its name.
   const isWholeTool = path[0] === undefined || !childNode(tree, path[0]);
@@ -34,7 +35,7 @@ function findInTool({ jsonc: { tree } }: ToolText, path: string[], anchor?: 'key
 }
 
 export class CatalogPlacer {
-  private wholeFile?: JsoncFile;
+  private wholeFile?: Node;
 
   constructor(private readonly text: CatalogText) {}
 
@@ -56,7 +57,7 @@ export class CatalogPlacer {
   isSettled({ pointer = '', severity }: Finding): boolean {
     const tool = this.entryAt(pointer)?.tool;
     if (!tool?.fault) return true;
-    const { tree } = tool.jsonc;
+    const { tree } = tool;
     const [, , key] = toPath(pointer);
     const node = tree && key !== undefined && childNode(tree, key);
     if (!node || severity !== 'error' || spanOf(node).end >= tool.fault.span.start) return false;
@@ -82,7 +83,7 @@ export class CatalogPlacer {
     const isInside = (pointer: string): boolean =>
       this.entryAt(pointer) === entry && toPath(pointer).length > 2;
     if (entry && pointers.every(isInside)) {
-      const { tree } = entry.tool.jsonc;
+      const { tree } = entry.tool;
       if (!tree || entry.tool.fault) return undefined;
       return editsInPart(
         { lines, tree, offset: entry.start, rebase: (path) => path.slice(2) },
@@ -91,7 +92,7 @@ export class CatalogPlacer {
       );
     }
     if (faults.length > 0) return undefined;
-    const { tree } = (this.wholeFile ??= new JsoncFile(lines.file, lines.text));
+    const tree = (this.wholeFile ??= new JsoncFile(lines.file, lines.text).tree);
     return editsInPart(
       { lines, tree: tree!, offset: 0, rebase: (path) => this.text.filePath(path) },
       operations,

@@ -1,7 +1,9 @@
+import type { Node } from 'jsonc-parser';
 import { isObject, type Json } from '../../formats/json.ts';
 import { MAX_TOOLS, tooDeep, tooManyTools } from '../../formats/limits.ts';
 import { JsoncFile, type SyntaxFault } from '../jsonc.ts';
 import type { Lines, Span } from '../lines.ts';
+import { lazyTree } from './lazy-tree.ts';
 import { skipBlank, valueEnd } from './scan.ts';
 
 /** The text of one entry of the tool list. It does not know its place, so it outlives edits elsewhere. */
@@ -9,23 +11,21 @@ export class ToolText {
   readonly value: Json;
   /** The first only: those after it are mostly its echoes. Offsets start at the entry. */
   readonly fault?: SyntaxFault;
-  private parsed?: JsoncFile;
+  readonly tree: Node | undefined;
 
   constructor(
-    private readonly file: string,
+    file: string,
     readonly text: string,
   ) {
     try {
       this.value = JSON.parse(text) as Json;
+      this.tree = lazyTree(text);
     } catch {
-      this.value = this.jsonc.value ?? null;
-      [this.fault] = this.jsonc.faults;
+      const { value = null, tree, faults } = new JsoncFile(file, text);
+      this.value = value;
+      this.tree = tree;
+      [this.fault] = faults;
     }
-  }
-
-  /** Built only for tools that have comments, faults or findings. */
-  get jsonc(): JsoncFile {
-    return (this.parsed ??= new JsoncFile(this.file, this.text));
   }
 }
 
