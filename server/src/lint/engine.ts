@@ -107,20 +107,22 @@ function inOrderOf(rules: readonly Rule[], findings: readonly Finding[]): Findin
 }
 
 function withoutConsequences(problems: Reported[]): Reported[] {
-  const causes = new Map<string, Reported[]>();
-  for (const reported of problems) {
-    const { explains } = reported[1];
+  // By pointer, then by the rule that is explained there ("*" for all): the rule that explains it.
+  const causes = new Map<string, Map<string, Rule>>();
+  for (const [rule, { explains }] of problems) {
     if (!explains) continue;
     const pointer = toPointer(explains.path);
-    if (!causes.get(pointer)?.push(reported)) causes.set(pointer, [reported]);
+    const explained = causes.get(pointer) ?? new Map<string, Rule>();
+    for (const id of explains.rules ?? ['*']) if (!explained.has(id)) explained.set(id, rule);
+    causes.set(pointer, explained);
   }
   if (causes.size === 0) return problems;
-  const isExplainedAt = (path: Path, rule: Rule): boolean =>
-    causes
-      .get(toPointer(path))
-      ?.some(([by, { explains }]) => by !== rule && (explains?.rules?.includes(rule.id) ?? true)) ||
-    (path.length > 0 && isExplainedAt(path.slice(0, -1), rule));
-  return problems.filter(([rule, { path }]) => !isExplainedAt(path, rule));
+  const isExplained = (path: Path, rule: Rule): boolean => {
+    const explained = causes.get(toPointer(path));
+    if ((explained?.get(rule.id) ?? explained?.get('*') ?? rule) !== rule) return true;
+    return path.length > 0 && isExplained(path.slice(0, -1), rule);
+  };
+  return problems.filter(([rule, { path }]) => !isExplained(path, rule));
 }
 
 export function lintCatalog(catalog: Catalog, options?: LintOptions): Finding[] {

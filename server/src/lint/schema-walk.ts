@@ -36,8 +36,10 @@ export class SchemaNode {
 const NO_KEYWORDS: JsonObject = Object.freeze({});
 
 type Holds = 'one' | 'list' | 'map' | 'one-or-list';
-const each = (holds: Holds, keywords: string): [string, Holds][] =>
-  keywords.split(' ').map((keyword) => [keyword, holds]);
+
+/** Entries of a table that give these keywords one value. */
+export const each = <const T>(value: T, keywords: string): [string, T][] =>
+  keywords.split(' ').map((keyword) => [keyword, value]);
 
 /** The keywords that hold subschemas, in any dialect from draft-04 to 2020-12. */
 export const SUBSCHEMA_KEYWORDS: ReadonlyMap<string, Holds> = new Map([

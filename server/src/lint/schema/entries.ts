@@ -21,7 +21,7 @@ const icon = object(
   { src: string, mimeType: string, sizes: arrayOf(string), theme: { enum: ['dark', 'light'] } },
   'src',
 );
-const named = { name: { type: 'string', minLength: 1 }, title: string, description: string };
+const named = { name: string, title: string, description: string };
 const common = { ...named, icons: arrayOf(icon), _meta: anyObject };
 const resourceFields = {
   ...common,
@@ -35,10 +35,13 @@ const resourceFields = {
 
 export const HINTS = ['readOnlyHint', 'destructiveHint', 'idempotentHint', 'openWorldHint'];
 
-export const TOOL_SUMMARY = object(named, 'name');
+const toolName = { type: 'string', minLength: 1 };
+
+export const TOOL_SUMMARY = object({ ...named, name: toolName }, 'name');
 export const TOOL = object(
   {
     ...common,
+    name: toolName,
     inputSchema: anyObject,
     outputSchema: anyObject,
     annotations: object({ title: string, ...Object.fromEntries(HINTS.map((hint) => [hint, boolean])) }),

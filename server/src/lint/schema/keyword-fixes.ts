@@ -7,6 +7,7 @@ import type { Dialect } from './dialect.ts';
 import { at, remove, removeKeywords, replaceWith, review, safe, set } from './fixes.ts';
 import { anyMemberOf, guessType, likelyItemTypes } from './guess-type.ts';
 import { KEYWORDS } from './keywords.ts';
+import { hasLostProperties } from './position.ts';
 import { converted, typeCalled, TYPES } from './types.ts';
 import { shown } from './wording.ts';
 
@@ -20,7 +21,12 @@ export function keywordFixes(keyword: string, value: Json, node: SchemaNode, dia
   if (distinct && isValid(distinct)) return [safe('Remove the repeats', set(path, distinct))];
   if (keyword === 'type') return typeFixes(node, value);
   if (keyword === 'items') return Array.isArray(value) && !isEmpty ? [tupleFix(node, value)] : [];
-  if (isEmpty && expectation?.type === 'object') return [safe('Change it to {}', set(path, {}))];
+  if (isEmpty && keyword === 'properties') {
+    return [(hasLostProperties(node.schema) ? review : safe)('Change it to {}', set(path, {}))];
+  }
+  // The schema would be left with no type.
+  if (value === null && /Of$|^\$\w*ref$/i.test(keyword) && node.schema.type === undefined) return [];
+  if (isEmpty && expectation?.type === 'object') return [safe('Leave it out', remove(path))];
   if (value === null || (isEmpty && keyword === 'required')) return [safe('Leave it out', remove(path))];
   if (keyword === 'required' && typeof value === 'boolean') return requiredFlagFixes(node, value);
   if (keyword.startsWith('exclusive') && typeof value === 'boolean') return [exclusiveFlagFix(node, keyword)];
@@ -74,7 +80,10 @@ function requiredFlagFixes(node: SchemaNode, isRequired: boolean): Fix[] {
   if (!parent || propertyName === undefined) return [review('Leave it out', removal)];
   if (!Array.isArray(listed)) return [];
   if (listed.includes(propertyName)) return [safe('Leave it out', removal)];
-  const listing = set(at(parent, 'required'), [...listed, propertyName]);
+  const listing =
+    listed.length > 0
+      ? set(at(parent, 'required', '-'), propertyName)
+      : set(at(parent, 'required'), [propertyName]);
   return [review(`List ${shown(propertyName)} in the object's "required"`, removal, listing)];
 }
 

@@ -1,6 +1,7 @@
 // What each keyword may hold. Compiling the metaschemas would cost more than a whole lint and say less,
 // so this table stands in for them; test/lint/metaschema.test.ts holds it equal to ajv's verdicts.
 import { isObject, type Json } from '../../formats/json.ts';
+import { each } from '../schema-walk.ts';
 import type { Dialect } from './dialect.ts';
 import { isTypeName } from './types.ts';
 
@@ -86,9 +87,6 @@ const ITEMS = expecting(
   (value, dialect) => !Array.isArray(value) || (dialect !== '2020-12' && value.length > 0),
 );
 
-const each = <T>(value: T, keywords: string): [string, T][] =>
-  keywords.split(' ').map((keyword) => [keyword, value]);
-
 /** Every keyword from draft-04 to 2020-12. */
 export const KEYWORDS: ReadonlyMap<string, Expectation> = new Map([
   ...each(TYPE, 'type'),
@@ -123,11 +121,11 @@ export const APPLIES_TO: ReadonlyMap<string, string> = new Map([
 
 /** Constraints that older dialects ignore. */
 export const FIRST_DIALECT: ReadonlyMap<string, Dialect> = new Map([
-  ...each<Dialect>('draft-06', 'const contains propertyNames'),
-  ...each<Dialect>('draft-07', 'if'),
-  ...each<Dialect>('2019-09', 'dependentRequired dependentSchemas unevaluatedProperties unevaluatedItems'),
-  ...each<Dialect>('2019-09', 'minContains maxContains'),
-  ...each<Dialect>('2020-12', 'prefixItems'),
+  ...each('draft-06', 'const contains propertyNames'),
+  ...each('draft-07', 'if'),
+  ...each('2019-09', 'dependentRequired dependentSchemas unevaluatedProperties unevaluatedItems'),
+  ...each('2019-09', 'minContains maxContains'),
+  ...each('2020-12', 'prefixItems'),
 ]);
 
 export const COMBINATORS = ['anyOf', 'oneOf', 'allOf'] as const;

@@ -72,13 +72,19 @@ export function isSameValue(a: Json | undefined, b: Json | undefined): boolean {
   return a === b || (typeof a === 'object' && isDeepStrictEqual(a, b));
 }
 
+function isAmong(choices: Json[], value: Json): boolean {
+  return typeof value === 'object'
+    ? choices.some((each) => isSameValue(each, value))
+    : choices.includes(value);
+}
+
 function ownFault(value: Json, schema: JsonObject): string | undefined {
   if (value === null && schema.nullable === true) return undefined;
   const types = typesOf(schema);
   if (types.length > 0 && !types.some((type) => hasType(value, type)))
     return `must be ${typesInWords(types)}`;
   const choices = schema.const === undefined ? schema.enum : [schema.const];
-  if (Array.isArray(choices) && choices.length > 0 && !choices.some((each) => isSameValue(each, value))) {
+  if (Array.isArray(choices) && choices.length > 0 && !isAmong(choices, value)) {
     return `must be ${choicesInWords(choices)}`;
   }
   if (typeof value === 'number') return numberFault(value, schema);

@@ -47,3 +47,10 @@ export function isStrayParameter(schema: JsonObject, key: string): boolean {
 export function looksLikeSchema(value: Json | undefined): value is JsonObject {
   return isObject(value) && (isTypeName(value.type) || Array.isArray(value.enum) || delegates(value));
 }
+
+/** Whether a schema that declares no properties shows that it should: declaring none would hide that. */
+export function hasLostProperties(schema: JsonObject): boolean {
+  const { required } = schema;
+  if (Array.isArray(required) && required.length > 0) return true;
+  return Object.keys(schema).some((key) => isStrayParameter(schema, key));
+}

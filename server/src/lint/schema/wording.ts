@@ -13,8 +13,12 @@ export function typesInWords(types: readonly string[]): string {
   return types.map((type) => (type === 'null' ? type : withArticle(type))).join(' or ');
 }
 
+const MOST_CHOICES = 8;
+
 export function choicesInWords(choices: readonly Json[]): string {
-  return choices.length === 1 ? shown(choices[0]) : `one of ${listOf(choices.map(shown), 8)}`;
+  if (choices.length === 1) return shown(choices[0]);
+  const rest = choices.length > MOST_CHOICES ? [`${choices.length - MOST_CHOICES} more`] : [];
+  return `one of ${listOf([...choices.slice(0, MOST_CHOICES).map(shown), ...rest])}`;
 }
 
 /** What a subschema describes: `"labels"`, `an item of "labels"`, `the input schema`. */

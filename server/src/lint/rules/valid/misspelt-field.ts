@@ -90,7 +90,7 @@ function findMisplaced({ fields, annotations }: Tool, report: Report): void {
     report({
       path: from,
       anchor: 'key',
-      message: `${shown(from.at(-1))} has no effect here: clients read "${name}" only directly inside "${holder}".`,
+      message: `${shown(from.at(-1))} has no effect here: clients read it only directly inside "${holder}".`,
       cause: holder,
       fixes: isOpen ? [review(`Move it into "${holder}"`, remove(from), set([holder, name], value))] : [],
     });

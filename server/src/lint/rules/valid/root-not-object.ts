@@ -4,7 +4,7 @@ import type { Fix, Problem, Rule } from '../../rule.ts';
 import type { SchemaNode } from '../../schema-walk.ts';
 import { ISSUE_KEY, toolTaking, toolWith } from '../../schema/examples.ts';
 import { at, moveIntoProperties, review, safe, set } from '../../schema/fixes.ts';
-import { delegates, isStrayParameter } from '../../schema/position.ts';
+import { delegates, hasLostProperties, isStrayParameter } from '../../schema/position.ts';
 import { SOURCES } from '../../schema/sources.ts';
 import { typeCalled } from '../../schema/types.ts';
 import { capitalised, shown, subjectOf } from '../../schema/wording.ts';
@@ -101,7 +101,9 @@ function typeFix(root: SchemaNode): Fix {
   const changes = [set(at(root, 'type'), 'object')];
   if (schema.properties === undefined && !delegates(schema)) changes.push(set(at(root, 'properties'), {}));
   // Arguments are an object in any case. A result need not be.
-  const keepsMeaning = schema.type === undefined && (side === 'inputSchema' || isObject(schema.properties));
+  const keepsMeaning =
+    schema.type === undefined &&
+    (isObject(schema.properties) || (side === 'inputSchema' && !hasLostProperties(schema)));
   return (keepsMeaning ? safe : review)('Set "type": "object"', ...changes);
 }
 

@@ -28,7 +28,7 @@ export const strayParameter: Rule = {
   },
   watches: (keyword) => !KEYWORDS.has(keyword),
   checkKeyword(name, node, { report }) {
-    const { type, properties = {} } = node.schema;
+    const { properties = {}, type = node.schema.properties && 'object' } = node.schema;
     if (type !== 'object' || !isObject(properties) || !isStrayParameter(node.schema, name)) return;
     if (member(properties, name) !== undefined) return;
     report({

@@ -7,6 +7,7 @@ import { at, remove, replaceWith, review } from '../../schema/fixes.ts';
 import { effectsIn } from '../../schema/hosts.ts';
 import { isInCondition, ownerOf } from '../../schema/position.ts';
 import { appliedInPlace } from '../../schema/refs.ts';
+import { nearestField } from '../../schema/slips.ts';
 import { capitalised, shown, subjectOf } from '../../schema/wording.ts';
 
 const text = { type: 'string' };
@@ -50,7 +51,8 @@ export const undeclaredRequired: Rule = {
 
       const path = at(node, keyword, index);
       const effects = effectsIn(context, {
-        vscode: node.side === 'inputSchema' && 'drops the requirement',
+        vscode:
+          node.side === 'inputSchema' && node.schema.properties !== undefined && 'drops the requirement',
         gemini: node.side === 'inputSchema' && 'is reported to refuse the request',
       });
       const consequence =
@@ -96,5 +98,9 @@ function nameMeant(name: string, declared: Set<string>, required: Set<unknown>):
   if (declared.size > MOST_NAMES) return undefined;
   const free = [...declared].filter((each) => !required.has(each));
   const overlapping = free.filter((each) => each.includes(name) || name.includes(each));
-  return nearestName(name, free) ?? (overlapping.length === 1 ? overlapping[0] : undefined);
+  return (
+    nearestName(name, free) ??
+    nearestField(name, free) ??
+    (overlapping.length === 1 ? overlapping[0] : undefined)
+  );
 }

@@ -105,8 +105,13 @@ function problemOf(
   };
 }
 
+/** Bounds the search for the choice that was meant. */
+const MOST_COMPARED = 300;
+
 function valuesMeant(value: Json, schema: JsonObject): Json[] {
-  const choices = Array.isArray(schema.enum) ? schema.enum.filter((each) => typeof each === 'string') : [];
+  const choices = Array.isArray(schema.enum)
+    ? schema.enum.slice(0, MOST_COMPARED).filter((each) => typeof each === 'string')
+    : [];
   const { minimum, maximum } = schema;
   return [
     ...typesOf(schema).map((type) => converted(value, type)),
