@@ -4,6 +4,7 @@ import { Config } from '../server/src/formats/config.ts';
 import { JobEvent } from '../server/src/formats/events.ts';
 import { FindingsReport } from '../server/src/formats/finding.ts';
 import { ProbeManifest } from '../server/src/formats/probe-manifest.ts';
+import { ProbeReport } from '../server/src/formats/probe-report.ts';
 import { ALL_RULES } from '../server/src/jobs/rules.ts';
 import { ruleIndex, rulePage } from '../server/src/report/rule-page.ts';
 
@@ -14,6 +15,7 @@ const SCHEMAS: Record<string, z.ZodType> = {
   catalog: Snapshot,
   findings: FindingsReport,
   'probe-manifest': ProbeManifest,
+  'probe-report': ProbeReport,
   'trace-event': JobEvent,
 };
 

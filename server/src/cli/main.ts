@@ -5,8 +5,11 @@ import { EXIT } from '../formats/errors.ts';
 import { failure } from '../jobs/run-job.ts';
 import { addCheck } from './commands/check.ts';
 import { addExplain } from './commands/explain.ts';
+import { addInit } from './commands/init.ts';
 import { addLint } from './commands/lint.ts';
 import { addLsp } from './commands/lsp.ts';
+import { addProbe } from './commands/probe.ts';
+import { addReport } from './commands/report.ts';
 import { addSnapshot } from './commands/snapshot.ts';
 import { ownArguments } from './options.ts';
 import { exit, printError } from './output.ts';
@@ -24,7 +27,8 @@ Start with "mcp-assay check" in your server's folder, or "mcp-assay check -- nod
 Exit status: 0 passed; 1 an error finding or a failed gate; 2 bad usage or input;
 3 the server could not be reached, so a retry may help.`,
   );
-for (const addCommand of [addCheck, addLint, addSnapshot, addExplain, addLsp]) addCommand(program);
+for (const addCommand of [addCheck, addLint, addSnapshot, addProbe, addInit, addReport, addExplain, addLsp])
+  addCommand(program);
 
 try {
   await program.parseAsync(ownArguments, { from: 'user' });

@@ -11,8 +11,10 @@ const divider = allArguments.indexOf('--');
 export const ownArguments = divider < 0 ? allArguments : allArguments.slice(0, divider);
 const serverCommand = divider < 0 ? undefined : allArguments.slice(divider + 1);
 
+export const REPORT_FORMATS = ['text', 'json', 'markdown'] as const;
+
 export interface OutputOptions {
-  format: 'text' | 'json';
+  format: (typeof REPORT_FORMATS)[number];
   all?: boolean;
   verbose?: boolean;
 }
@@ -32,8 +34,8 @@ export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
 
-export function formatOption(): Option {
-  return new Option('--format <format>', 'what goes to stdout').choices(['text', 'json']).default('text');
+export function formatOption(formats: readonly string[] = ['text', 'json']): Option {
+  return new Option('--format <format>', 'what goes to stdout').choices(formats).default('text');
 }
 
 export function allOption(): Option {
@@ -41,9 +43,9 @@ export function allOption(): Option {
 }
 
 /** Adds the ways to choose and reach a server. */
-export function withServerOptions(command: Command): Command {
+export function withServerOptions(command: Command, formats?: readonly string[]): Command {
   return command
-    .addOption(formatOption())
+    .addOption(formatOption(formats))
     .option('--verbose', "print each frame and the server's stderr as they come")
     .option('--config <file>', 'the configuration, in place of mcp-assay.json')
     .optionsGroup('Choosing the server (default: the one that this folder declares or holds):')

@@ -12,6 +12,8 @@ export interface TerminalJob<Report> {
   work(context: JobContext): Promise<JobResult<Report>>;
   /** Prints the report for `--format text`. */
   print(report: Report): Promise<void> | void;
+  /** `print` is called for the other formats too. */
+  printsEveryFormat?: boolean;
   keepsTrace?: boolean;
 }
 
@@ -36,7 +38,8 @@ export async function runInTerminal<Report>(
   });
   for (const signal of signals) process.off(signal, cancel);
 
-  if (report !== undefined) await (options.format === 'json' ? printJson(report) : job.print(report));
+  const isPlainJson = options.format === 'json' && !job.printsEveryFormat;
+  if (report !== undefined) await (isPlainJson ? printJson(report) : job.print(report));
   if (error !== undefined) printError(error);
   if (report !== undefined && traceFile && options.format === 'text') {
     printAside(`Every frame is in ${workspacePath(process.cwd(), traceFile)}`, colorsFor(process.stderr).dim);

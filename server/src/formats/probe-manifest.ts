@@ -8,7 +8,8 @@ const jsonObject = z.record(z.string(), z.unknown()) as z.ZodType<JsonObject>;
 const ident = z
   .string()
   .regex(/^[A-Za-z][\w.:-]{0,63}$/, 'must be a letter, then up to 63 letters, digits or "_.:-"');
-const toolName = z.string().regex(/^[\w.:-]{1,128}$/, 'must be 1 to 128 letters, digits or "_.:-"');
+export const TOOL_NAME = /^[\w.:-]{1,128}$/;
+const toolName = z.string().regex(TOOL_NAME, 'must be 1 to 128 letters, digits or "_.:-"');
 const pointer = z
   .string()
   .max(512)

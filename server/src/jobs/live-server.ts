@@ -16,6 +16,7 @@ export interface ListedServer extends ListedCatalog {
 /** The server of one job, from its choice to the end of its last process. */
 export class LiveServer {
   readonly connector: Connector;
+  private isBuilt = false;
 
   private constructor(
     readonly target: Target,
@@ -46,11 +47,8 @@ export class LiveServer {
    * is on its way, so that our own loading hides behind its start.
    */
   async start(meanwhile?: () => void): Promise<ListedServer> {
-    const { target, context } = this;
-    if (target.build) {
-      context.emit({ type: 'step', text: 'Building the server' });
-      await (await import('../mcp/build.ts')).runBuild(target.build, context);
-    }
+    const { context } = this;
+    await this.build();
     context.emit({ type: 'step', text: 'Waiting for the server to answer' });
     if (meanwhile) setImmediate(meanwhile);
     const noted = this.noteStaleBuild();
@@ -67,6 +65,15 @@ export class LiveServer {
       throw new StartFailure('listing', message, [...replyEvidence(first), ...words]);
     }
     return { connection, ...listed };
+  }
+
+  /** Runs the build command, if there is one and it has not run yet. */
+  async build(): Promise<void> {
+    const { target, context } = this;
+    if (!target.build || this.isBuilt) return;
+    context.emit({ type: 'step', text: 'Building the server' });
+    await (await import('../mcp/build.ts')).runBuild(target.build, context);
+    this.isBuilt = true;
   }
 
   private async noteStaleBuild(): Promise<void> {

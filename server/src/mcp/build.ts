@@ -7,7 +7,11 @@ import { LineReader } from './line-reader.ts';
 import { StartFailure } from './start-failure.ts';
 
 /** Runs the server's build command. It has no time limit, and ends if the job is cancelled. */
-export async function runBuild(launch: StdioLaunch, context: JobContext): Promise<void> {
+export async function runBuild(
+  launch: StdioLaunch,
+  context: JobContext,
+  subject: string = 'The build',
+): Promise<void> {
   context.signal.throwIfAborted();
   const child = new Child(launch, context);
   const words = new LastWords();
@@ -27,7 +31,7 @@ export async function runBuild(launch: StdioLaunch, context: JobContext): Promis
   const evidence = words.evidence();
   throw new StartFailure(
     'build',
-    `The build ${describeEnding(ending, launch)}.${quoteLastWords(evidence)}`,
+    `${subject} ${describeEnding(ending, launch)}.${quoteLastWords(evidence)}`,
     evidence,
   );
 }

@@ -26,6 +26,12 @@ export interface Listing {
   fault?: 'failed' | 'malformed' | 'loop' | 'endless';
 }
 
+/** Undefined on the last page. Before the stateless revision, an empty cursor ends a list too. */
+export function nextCursor(page: Json | undefined, { handshake }: Connection): string | undefined {
+  const next = member(page, 'nextCursor');
+  return typeof next === 'string' && (next !== '' || handshake.modern) ? next : undefined;
+}
+
 export async function listAll(
   connection: Connection,
   list: ListName,
@@ -45,8 +51,8 @@ export async function listAll(
     if (page.kind !== 'result') return { ...listing, fault: 'failed' };
     const items = member(page.result, list);
     if (!Array.isArray(items)) return { ...listing, fault: 'malformed' };
-    const next = member(page.result, 'nextCursor');
-    const isLast = typeof next !== 'string' || (next === '' && !connection.handshake.modern);
+    const next = nextCursor(page.result, connection);
+    const isLast = next === undefined;
 
     if (items.length === 0) emptyPages++;
     else if (cursor !== undefined || !isLast) {

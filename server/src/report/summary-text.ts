@@ -36,7 +36,7 @@ export function notMeasuredText(
   return lines.length > 0 ? [colors.bold('Not measured'), ...lines, ''] : [];
 }
 
-function summaryLine(report: FindingsReport, { colors }: TextOptions): string {
+export function summaryLine(report: Omit<FindingsReport, 'format'>, { colors }: TextOptions): string {
   const tallies = SEVERITIES.flatMap((severity) => {
     const amount = report.findings.filter((finding) => finding.severity === severity).length;
     return amount > 0
@@ -49,7 +49,7 @@ function summaryLine(report: FindingsReport, { colors }: TextOptions): string {
   return `${tallies.join(', ')}${printable(subject(report))}.`;
 }
 
-function subject({ server, files = [], tools, called }: FindingsReport): string {
+function subject({ server, files = [], tools, called }: Omit<FindingsReport, 'format'>): string {
   if (server) {
     const calls = called ? `, ${called.length} called` : '';
     const name = [server.name, server.version].filter(Boolean).join(' ');

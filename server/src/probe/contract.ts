@@ -1,0 +1,38 @@
+import { createHash } from 'node:crypto';
+import type { Json } from '../formats/json.ts';
+import type { ToolContract } from '../formats/probe-report.ts';
+import { Tool } from '../lint/tool.ts';
+import { classOf } from './safety.ts';
+
+const PROSE_KEYWORDS = ['description', 'title', 'examples', '$comment'];
+const DIGEST_LENGTH = 16;
+
+/** What callers rely on, by tool name. Texts are kept as a digest: enough to see that they changed. */
+export function contractOf(entries: readonly Json[]): ToolContract[] {
+  const contracts = entries.flatMap((entry): ToolContract[] => {
+    const tool = new Tool(structuredClone(entry));
+    if (tool.name === '') return [];
+    const texts: unknown[] = [tool.fields.title, tool.description];
+    for (const { schema } of tool.nodes) {
+      for (const keyword of PROSE_KEYWORDS.filter((each) => each in schema)) {
+        texts.push(schema[keyword]);
+        delete schema[keyword];
+      }
+    }
+    const text_digest = createHash('sha256')
+      .update(JSON.stringify(texts))
+      .digest('hex')
+      .slice(0, DIGEST_LENGTH);
+    const { inputSchema, outputSchema } = tool.fields;
+    return [
+      {
+        name: tool.name,
+        class: classOf(tool),
+        input_schema: inputSchema,
+        output_schema: outputSchema,
+        text_digest,
+      },
+    ];
+  });
+  return contracts.sort((a, b) => Number(a.name > b.name) - Number(a.name < b.name));
+}

@@ -1,0 +1,92 @@
+import type { Finding } from '../formats/finding.ts';
+import { groupFindings } from '../formats/groups.ts';
+import type { AnyReadiness, ProbeReport } from '../formats/probe-report.ts';
+import { count } from '../formats/words.ts';
+import { printable } from './printable.ts';
+import {
+  casesLine,
+  explanationOf,
+  floorLines,
+  lostPoints,
+  readinessLine,
+  statusOf,
+} from './probe-summary.ts';
+import { probeExitCode } from './probe-verdict.ts';
+
+/** A stored report may name any address, and a page that shows an image fetches it. */
+const BADGE = /^https:\/\/img\.shields\.io\/badge\/[\w%.-]+$/;
+const VERDICTS: Record<number, string> = { 0: 'passed', 1: 'failed', 3: 'incomplete' };
+
+/** No markup, link or mention comes of it. */
+function plain(text: string): string {
+  return printable(text)
+    .replace(/[\\`*_[\]<>|~&$#]/g, '\\$&')
+    .replace(/@|:(?=\/\/)|(?<=www)\./gi, '$&&#8203;');
+}
+
+function table(heads: string[], rows: string[][]): string {
+  const lines = [heads, heads.map(() => '---'), ...rows.map((row) => row.map(plain))];
+  return lines.map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+}
+
+/** For a pull request or a job summary. Give it the shareable report. */
+export function probeMarkdown(report: ProbeReport): string {
+  const { server, cases, findings, readiness, not_measured = [] } = report;
+  const name = [server?.name ?? 'The server', server?.version].filter(Boolean).join(' ');
+  const caseRows = cases.map((each) => [
+    each.id,
+    each.probe,
+    statusOf(each),
+    each.reason ?? '',
+    explanationOf(each),
+  ]);
+  const blocks = [
+    `# ${plain(name)}: ${VERDICTS[probeExitCode(report)]}`,
+    ...(findings.length > 0 ? ['## Findings', findingsTable(findings)] : []),
+    ...(cases.length > 0
+      ? ['## Cases', casesLine(report), table(['Case', 'Kind', 'Verdict', 'Reason', 'Detail'], caseRows)]
+      : []),
+    ...(not_measured.length > 0
+      ? [
+          '## Not measured',
+          table(
+            ['Tool', 'Why'],
+            not_measured.map(({ tool = '', message }) => [tool, message]),
+          ),
+        ]
+      : []),
+    ...(readiness ? readinessBlocks(readiness) : []),
+    floorLines(report.readiness_gate)
+      .map(({ text }) => `- ${text}`)
+      .join('\n'),
+  ];
+  return `${blocks.filter(Boolean).join('\n\n')}\n`;
+}
+
+function findingsTable(findings: readonly Finding[]): string {
+  const rows = groupFindings(findings).map(
+    ({ first: { severity, rule, location, tool, message, remedy = '' }, all }) => {
+      const place = location && !location.read_only ? `${location.file}:${location.line}` : (tool ?? '');
+      const more = all.length > 1 ? ` and ${count(all.length - 1, 'more place')}` : '';
+      return [severity, rule, place + more, message, remedy];
+    },
+  );
+  return table(['Level', 'Rule', 'Where', 'What', 'Change'], rows);
+}
+
+function readinessBlocks(readiness: AnyReadiness): string[] {
+  const { badge = '', score, areas } = readiness;
+  const rows = areas.map((area) => [
+    area.name,
+    String(area.weight),
+    String(area.score),
+    lostPoints(area)
+      .map(({ label, hint }) => `${label}: ${hint}`)
+      .join(' '),
+  ]);
+  return [
+    `## ${plain(readinessLine(readiness))}`,
+    BADGE.test(badge) ? `![Readiness ${score}/100](${badge})` : '',
+    areas.length > 0 ? table(['Area', 'Weight', 'Score', 'Lost points'], rows) : '',
+  ];
+}

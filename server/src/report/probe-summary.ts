@@ -1,0 +1,63 @@
+// What the text and the Markdown of a probe report both say.
+import { remedyFor } from '../formats/probe-reasons.ts';
+import type { AnyReadiness, CaseResult, ProbeReport } from '../formats/probe-report.ts';
+import type { ReadinessGate } from '../formats/readiness.ts';
+import { count, listOf } from '../formats/words.ts';
+
+const NAMED_TOOLS = 4;
+
+export type CaseStatus = 'passed' | 'not exercised' | 'failed' | 'errored';
+
+export function statusOf({ passed, errored, not_exercised }: CaseResult): CaseStatus {
+  if (passed) return not_exercised ? 'not exercised' : 'passed';
+  return errored ? 'errored' : 'failed';
+}
+
+/** A report that was read from mcpeval's has labels and bounds, but no messages. */
+export function explanationOf({ message, not_exercised, detail, reason = '' }: CaseResult): string {
+  const bound =
+    detail && `"${detail.bound}" is ${detail.limit}${detail.observed ? `; seen: ${detail.observed}` : ''}.`;
+  return message ?? not_exercised ?? [bound, remedyFor(reason)].filter(Boolean).join(' ');
+}
+
+export function casesLine({ cases }: ProbeReport): string {
+  const amount = (status: CaseStatus): number => cases.filter((each) => statusOf(each) === status).length;
+  const passed = `${amount('passed') + amount('not exercised')} of ${count(cases.length, 'case')} passed`;
+  const others = (['not exercised', 'failed', 'errored'] as const).filter((status) => amount(status) > 0);
+  return `${passed}${others.length > 0 ? ` (${others.map((status) => `${amount(status)} ${status}`).join(', ')})` : ''}.`;
+}
+
+export function readinessLine({
+  score,
+  score_without_latency = score,
+  not_measured = 0,
+  standard,
+}: AnyReadiness): string {
+  const asides = [
+    standard,
+    ...(score_without_latency === score ? [] : [`${score_without_latency} without latency`]),
+    ...(not_measured > 0 ? [`${count(not_measured, 'point')} not measured`] : []),
+  ];
+  return `Readiness ${score}/100 (${asides.join('; ')})`;
+}
+
+/** Each reason once, with the tools that lost points for it. */
+export function lostPoints({ checks }: AnyReadiness['areas'][number]): { label: string; hint: string }[] {
+  const byReason = new Map<string, { tools: Set<string>; hint: string }>();
+  for (const { reason, tool, hint } of checks) {
+    if (!byReason.has(reason)) byReason.set(reason, { tools: new Set(), hint });
+    if (tool !== undefined) byReason.get(reason)?.tools.add(tool);
+  }
+  return [...byReason].map(([reason, { tools, hint }]) => ({
+    label: tools.size > 0 ? `${reason} (${listOf([...tools], NAMED_TOOLS)})` : reason,
+    hint,
+  }));
+}
+
+export function floorLines(gate: ReadinessGate | undefined): { passed: boolean; text: string }[] {
+  const aside = gate?.exclude_latency ? ' without latency' : '';
+  return (gate?.floors ?? []).map(({ subject, observed, floor, passed }) => ({
+    passed,
+    text: `Floor ${passed ? 'met' : 'missed'}: ${subject} is ${observed}${aside}, and must be at least ${floor}.`,
+  }));
+}
