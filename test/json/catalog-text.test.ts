@@ -45,7 +45,7 @@ test('every wrapper and layout gives the same tools, with findings and edits in 
   ];
   fc.assert(
     fc.property(fc.constantFrom(...wrappers), layouts, (wrapper, layout) => {
-      const { text } = write(wrapper, layout);
+      const text = write(wrapper, layout);
       expect(read(text)).toMatchObject({ faults: [], catalog: { tools } });
       const placed = placeInCatalogText('tools.json', text, findings);
       expect(placed.map((finding) => shown(text, finding))).toEqual([
@@ -157,7 +157,7 @@ test('after any run of edits the findings are those of a fresh read', () => {
   fc.assert(
     fc.property(fc.constantFrom(...wrappers), layouts, edits, (wrapper, layout, steps) => {
       const lint = open();
-      let lines = new Lines('tools.json', write(wrapper, layout).text);
+      let lines = new Lines('tools.json', write(wrapper, layout));
       lint(lines);
       const type = (start, end, text) => {
         const unchanged = { head: start, tail: lines.text.length - end };

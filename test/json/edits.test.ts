@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { toPath, toPointer, valueAt } from '../../server/src/formats/json.ts';
+import { toPointer } from '../../server/src/formats/json.ts';
 import { jsonEdits } from '../../server/src/locate/json/edits.ts';
 import { JsoncFile } from '../../server/src/locate/jsonc.ts';
 import { Lines } from '../../server/src/locate/lines.ts';
 import { compose } from '../../server/src/locate/splice.ts';
-import { applyEdits, applyOperations, layouts, lostComments, write } from './support.ts';
+import { applyEdits, applyOperations, layouts, commentsOf, write } from './support.ts';
 
 const set = (pointer, value) => ({ op: 'set', pointer, value });
 const remove = (pointer) => ({ op: 'remove', pointer });
@@ -46,6 +46,9 @@ test.each([
   ['{ "a": 1, "a": /* kept */ 3 }', [rename('/a', 'b')], '{ "b": /* kept */ 3 }'],
   ['{ "a": 1 }', [rename('/a', 'b'), set('/b', 2)], '{ "b": 2 }'],
   ['{ "a": 1 }', [set('/__proto__/x', 2)], '{ "a": 1, "__proto__": {"x": 2} }'],
+  ['{ "a": [ 1, /* two */ 2,  3 ] }', [set('/a', [2, 3, 4, 5])], '{ "a": [ /* two */ 2,  3, 4, 5 ] }'],
+  ['{ "a": { "b": 1.50, "c": 1 } }', [set('/a', { b: 1.5, c: 2 })], '{ "a": { "b": 1.50, "c": 2 } }'],
+  ['{\n  "a": [\n    1 // one\n  ],\n  "b": 2\n}', [remove('/a')], '{\n  // one\n  "b": 2\n}'],
   ['{ "a": 1', [set('/a', 2)], '{ "a": 1'],
 ])('%j after %j is %j', (text, operations, expected) => {
   expect(edited(text, operations)).toBe(expected);
@@ -79,15 +82,16 @@ const operationsOn = (root) => {
     fc.tuple(known.map(toPointer), fc.constantFrom('a', 'z')).map(([pointer, to]) => rename(pointer, to)),
   );
 };
-const withOperations = (maxLength) =>
-  roots.chain((root) =>
-    fc.tuple(fc.constant(root), fc.array(operationsOn(root), { minLength: 1, maxLength })),
-  );
+const withOperations = roots.chain((root) =>
+  fc.tuple(fc.constant(root), fc.array(operationsOn(root), { minLength: 1, maxLength: 4 })),
+);
 
-test('any operations on any layout give exactly their value, in the same line endings', () => {
+test('any operations on any layout give exactly their value, with all comments and the same line endings', () => {
   fc.assert(
-    fc.property(withOperations(4), layouts, ([root, operations], layout) => {
-      const after = edited(write(root, layout).text, operations);
+    fc.property(withOperations, layouts, ([root, operations], layout) => {
+      const before = write(root, layout);
+      const after = edited(before, operations);
+      expect(commentsOf(after)).toEqual(commentsOf(before));
       expect(JSON.parse(JSON.stringify(applyOperations(root, operations)))).toEqual(
         new JsoncFile('', after).strictValue(),
       );
@@ -97,20 +101,6 @@ test('any operations on any layout give exactly their value, in the same line en
     { numRuns: 1500 },
   );
 });
-
-test('an operation loses no comment outside the member that it replaces', () => {
-  fc.assert(
-    fc.property(withOperations(1), layouts, ([root, operations], layout) => {
-      fc.pre(!operations.some(({ op, pointer }) => op === 'set' && replacesArray(root, pointer)));
-      const written = write(root, layout);
-      expect(lostComments(written, operations, edited(written.text, operations))).toEqual([]);
-    }),
-    { numRuns: 1000 },
-  );
-});
-
-const replacesArray = (root, pointer) =>
-  Array.isArray(valueAt(root, toPath(pointer).slice(0, -1))) && !/\/(-|\d+)$/.test(pointer);
 
 const rawSplices = fc.array(fc.tuple(fc.nat(), fc.nat(3), fc.stringMatching(/^[x\r\n]{0,3}$/)), {
   maxLength: 8,

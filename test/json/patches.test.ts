@@ -6,7 +6,7 @@ import { CATALOG_RULES } from '../../server/src/lint/rules/index.ts';
 import { USABLE_RULES } from '../../server/src/lint/rules/usable/index.ts';
 import { JsoncFile } from '../../server/src/locate/jsonc.ts';
 import { Lines } from '../../server/src/locate/lines.ts';
-import { applyEdits, applyOperations, layouts, lostComments, write } from './support.ts';
+import { applyEdits, applyOperations, layouts, commentsOf, write } from './support.ts';
 
 const config = {};
 const open = () => catalogKind.open({ root: '', config });
@@ -32,13 +32,13 @@ function added(before, after) {
 
 function checkEachPatch(catalog, layout) {
   const written = write(catalog, layout);
-  const linted = lint(written.text);
+  const linted = lint(written);
   for (const finding of linted.findings.slice(0, 12)) {
     for (const { title, safety, operations, cursor, edits } of linted.withEdits(finding).patches ?? []) {
       const label = `${finding.rule}: ${title} at ${finding.pointer}`;
-      const after = applyEdits(new Lines('tools.json', written.text), edits);
+      const after = applyEdits(new Lines('tools.json', written), edits);
       expect(new JsoncFile('', after).strictValue(), label).toEqual(applyOperations(catalog, operations));
-      expect(lostComments(written, operations, after), label).toEqual([]);
+      expect(commentsOf(after), label).toEqual(commentsOf(written));
       expect(
         edits.filter((edit) => edit.cursor !== undefined),
         label,
@@ -73,7 +73,7 @@ test('safe patches of many rules together settle, keep the file sound and add no
   let applied = 0;
   await fc.assert(
     fc.asyncProperty(mixtures, layouts, async (catalog, layout) => {
-      const lines = new Lines('tools.json', write(catalog, layout).text);
+      const lines = new Lines('tools.json', write(catalog, layout));
       const linted = lint(lines.text);
       const result = await fixUntilSettled({ lines, linted, lint: open(), config }, safePatch);
       expect(result.linted.findings.filter(safePatch)).toEqual([]);

@@ -50,39 +50,24 @@ export const layouts = fc.record({
   ),
 });
 
-/** Each comment is numbered, `#7#`, and `around` gets the numbers that lie within each pointer's member. */
+/** JSON text in a layout. Each comment has its own number, such as `#7#`. */
 export function write(root, { unit, lineBreak, trailingCommas, comments }) {
   let gaps = 0;
-  const around = new Map();
   const gap = () =>
     ['', ` /* #${gaps}# ,} */`, ` // #${gaps}# "]${lineBreak}`][comments[gaps++ % comments.length]];
-  const print = (value, indent, pointer) => {
+  const print = (value, indent) => {
     if (!isHolder(value)) return JSON.stringify(value);
     const inner = unit && lineBreak + indent + unit;
     const entries = Object.entries(value);
     const members = entries.map(([key, item], index) => {
-      const before = gap();
-      const first = gaps;
-      const at = `${pointer}/${key.replaceAll('~', '~0').replaceAll('/', '~1')}`;
       const label = Array.isArray(value) ? '' : `${JSON.stringify(key)}:${unit && ' '}`;
-      const text = label + print(item, indent + unit, at);
-      around.set(at, [first, gaps]);
-      return `${before}${inner}${text}${gap()}${trailingCommas || index < entries.length - 1 ? ',' : ''}`;
+      const comma = trailingCommas || index < entries.length - 1 ? ',' : '';
+      return gap() + inner + label + print(item, indent + unit) + gap() + comma;
     });
     const [open, close] = Array.isArray(value) ? '[]' : '{}';
     return open + members.join('') + gap() + (unit && entries.length > 0 ? lineBreak + indent : '') + close;
   };
-  return { text: print(root, '', ''), around };
+  return print(root, '');
 }
 
-/** The comments of `written` that are gone from `after`, though no operation replaced what held them. */
-export function lostComments(written, operations, after) {
-  const replaced = operations.flatMap(({ op, pointer, to }) =>
-    op === 'rename' ? [pointer.replace(/[^/]*$/, to)] : [pointer],
-  );
-  const ranges = replaced.map((pointer) => written.around.get(pointer) ?? [0, 0]);
-  const mayGo = (number) => ranges.some(([first, end]) => first <= number && number < end);
-  return [...written.text.matchAll(/#(\d+)#/g)]
-    .filter(([comment, number]) => !after.includes(comment) && !mayGo(Number(number)))
-    .map(([comment]) => comment);
-}
+export const commentsOf = (text) => text.match(/#\d+#/g)?.sort() ?? [];

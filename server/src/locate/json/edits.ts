@@ -1,12 +1,16 @@
 import type { Node } from 'jsonc-parser';
 import type { Operation, TextEdit } from '../../formats/finding.ts';
-import { toPath, type Path } from '../../formats/json.ts';
-import { childNode, isContainer, nearestNode, spanOf, type JsoncFile } from '../jsonc.ts';
+import { toPath, type Json, type Path } from '../../formats/json.ts';
+import { childNode, isContainer, nearestNode, spanOf, JsoncFile } from '../jsonc.ts';
 import { Lines } from '../lines.ts';
 import { compose, type Splice } from '../splice.ts';
+import { difference } from './difference.ts';
 import { lazyTree } from './lazy-tree.ts';
 import { skipBlank } from './scan.ts';
 import { memberOf, opensLine, Splicer, type Style } from './splicer.ts';
+
+/** Each step reads the container again, so a value that differs in more places is written anew. */
+const MOST_STEPS = 50;
 
 /** A JSON value inside a file. */
 export interface JsonPart {
@@ -72,7 +76,7 @@ class Draft {
   }
 
   apply(operation: Operation, path: Path): void {
-    if (operation.op === 'set') return this.splice(this.splicer.set(this.tree, path, operation.value));
+    if (operation.op === 'set') return this.set(path, operation.value);
     if (operation.op === 'rename') {
       if (operation.to === path.at(-1) || this.find(path)?.parent?.type !== 'property') return;
       this.remove([...path.slice(0, -1), operation.to]);
@@ -106,6 +110,17 @@ class Draft {
   private find(path: Path): Node | undefined {
     const { node, missing } = nearestNode(this.tree, path);
     return missing.length === 0 ? node : undefined;
+  }
+
+  private set(path: Path, value: Json): void {
+    const node = this.find(path);
+    const old =
+      node && new JsoncFile('The JSON', this.lines.slice(node.offset, node.offset + node.length)).value;
+    const steps = difference(old, value, path);
+    for (const step of steps.length > MOST_STEPS ? [{ path, value }] : steps) {
+      if (step.value === undefined) this.remove(step.path);
+      else this.splice(this.splicer.set(this.tree, step.path, step.value));
+    }
   }
 
   private remove(path: Path): void {

@@ -17,6 +17,7 @@ export interface Style {
 }
 
 const TRAILING_COMMENTS = /(?:[ \t]*(?:\/\/[^\r\n]*|\/\*[^]*?\*\/))*/y;
+const STRING_OR_COMMENT = /"[^"\\]*(?:\\.[^"\\]*)*"|\/\/[^\r\n]*|\/\*[^]*?\*\//g;
 const endOf = (node: Node): number => node.offset + node.length;
 const insert = (at: number, text: string): Splice => ({ start: at, end: at, text });
 const cut = (start: number, end: number): Splice => ({ start, end, text: '' });
@@ -37,10 +38,10 @@ export class Splicer {
     }
     const spread = isContainer(node) && node.children?.length ? this.isSpread(node) : this.opensLine(node);
     const indent = spread ? this.lines.indentAt(node.offset) : undefined;
-    return [{ ...spanOf(node), text: this.print(nest(missing, value), indent) }];
+    return [{ ...spanOf(node), text: this.commentsIn(node) + this.print(nest(missing, value), indent) }];
   }
 
-  /** Takes out a member and its comma, but none of the comments around it. */
+  /** Takes out a member and its comma, but none of the comments in or around it. */
   remove(value: Node): Splice[] {
     const { text } = this.lines;
     const member = memberOf(value);
@@ -54,6 +55,11 @@ export class Splicer {
     if (strayComma !== undefined && strayComma !== endOf(member))
       splices.push(cut(strayComma, strayComma + 1));
 
+    const comments = this.commentsIn(member);
+    if (comments) {
+      const endsLine = /[\r\n]/.test(text[end] ?? '');
+      return [...splices, { start, end, text: endsLine ? comments.trimEnd() : comments }];
+    }
     const before = text.slice(previous ? endOf(previous) : member.parent!.offset + 1, start);
     const blanksBefore = before.length - before.trimEnd().length;
     const [after = ''] = /^\s*/.exec(text.slice(end))!;
@@ -125,6 +131,16 @@ export class Splicer {
     const isShortList = Array.isArray(value) && !value.some(isObject) && /^.{0,80}$/.test(oneLine);
     if (inner === undefined || parts.length === 0 || isShortList) return oneLine;
     return open + parts.map((part) => lineBreak + inner + part).join(',') + lineBreak + indent + close;
+  }
+
+  /** The comments in a node that is about to go, each followed by what it needs before more text. */
+  private commentsIn(node: Node): string {
+    const lineBreak = this.style.lineBreak + this.lines.indentAt(node.offset);
+    const comments = this.lines.text.slice(node.offset, endOf(node)).match(STRING_OR_COMMENT) ?? [];
+    return comments
+      .filter((found) => found.startsWith('/'))
+      .map((comment) => comment + (comment.startsWith('//') ? lineBreak : ' '))
+      .join('');
   }
 
   private commaAfter(member: Node): number | undefined {
