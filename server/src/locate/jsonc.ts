@@ -64,11 +64,18 @@ function describeSyntaxError({ error, offset, length }: ParseError, text: string
   };
 }
 
+const membersByKey = new WeakMap<Node, Map<unknown, Node | undefined>>();
+
 /** Of repeated keys the last counts, as it does for every JSON parser. */
 export function childNode(node: Node, step: string | number): Node | undefined {
   if (node.type === 'array') return node.children?.[Number(step)];
   if (node.type !== 'object') return undefined;
-  return node.children?.findLast(({ children }) => children?.[0]?.value === String(step))?.children?.[1];
+  let members = membersByKey.get(node);
+  if (!members) {
+    members = new Map(node.children?.map(({ children = [] }) => [children[0]?.value, children[1]]));
+    membersByKey.set(node, members);
+  }
+  return members.get(String(step));
 }
 
 /** The node that a path leads to, or else the last one on the way, with the steps that were left. */
