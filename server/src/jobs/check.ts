@@ -1,16 +1,19 @@
 import type { FindingsReport } from '../formats/finding.ts';
 import type { CheckRequest, JobContext, JobResult } from '../formats/job.ts';
-import { reportStartFailure, startAndLint, verdict } from './assess.ts';
+import { startAndLint, verdict } from './assess.ts';
+import { Battery } from './battery.ts';
 import { LiveServer } from './live-server.ts';
 
 /** The main job: lint the server's catalog and run the battery's quick, light part. */
 export function check(request: CheckRequest, context: JobContext): Promise<JobResult<FindingsReport>> {
   return LiveServer.use(request, context, async (server) => {
+    const battery = await Battery.prepare(server, request, context, 'quick');
     try {
-      const { reporter } = await startAndLint(server, request, context);
-      return verdict(await reporter.report());
+      const assessment = await startAndLint(server, request, context);
+      const measured = await battery.run(assessment);
+      return verdict({ ...(await assessment.reporter.report()), ...measured });
     } catch (error) {
-      return reportStartFailure(error, server, context);
+      return battery.reportStartFailure(error);
     }
   });
 }

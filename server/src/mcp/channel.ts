@@ -45,8 +45,10 @@ export interface Channel {
   readonly transport: Transport;
   /** The server's process, on stdio. */
   readonly child?: Child;
-  /** Never rejects: failures go to the listener. */
-  send(message: JsonObject, text: string, options?: SendOptions): Promise<void>;
+  /** Never rejects: failures go to the listener. Yields the HTTP status, if there was one. */
+  send(message: JsonObject, text: string, options?: SendOptions): Promise<number | undefined>;
+  /** The server has issued a session id. */
+  hasSession?(): boolean;
   /** Output that no line break has ended yet. */
   unfinished?(): string;
   /** True while the user signs in, which is not the server's time. */

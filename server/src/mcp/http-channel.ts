@@ -47,7 +47,7 @@ export class HttpChannel implements Channel {
     this.started.catch(() => {}); // Reported by the first `send`.
   }
 
-  async send(message: JsonObject, text: string, options: SendOptions = {}): Promise<void> {
+  async send(message: JsonObject, text: string, options: SendOptions = {}): Promise<number | undefined> {
     const outgoing: Outgoing = { message, ...options };
     const unanswered = (loss: Loss): void => this.listener.unanswered(message, loss);
     this.outgoing.set(text, outgoing);
@@ -69,6 +69,11 @@ export class HttpChannel implements Channel {
     } finally {
       this.outgoing.delete(text);
     }
+    return outgoing.reply?.status;
+  }
+
+  hasSession(): boolean {
+    return this.sdk instanceof StreamableHTTPClientTransport && this.sdk.sessionId !== undefined;
   }
 
   waitsForUser(): boolean {

@@ -24,6 +24,8 @@ export interface RequestOptions {
   maxTotalMs?: number;
   /** Over HTTP: these replace any others of the same name. */
   headers?: Record<string, string>;
+  /** Does what `abandon` does. */
+  signal?: AbortSignal;
 }
 
 export interface OpenRequest {
@@ -124,11 +126,10 @@ export class Session {
     });
     if (this.ended) exchange.settle?.({ kind: 'lost', ...this.ended });
     else void this.channel.send(message, text, { signal: stream?.signal, headers });
-    return {
-      id,
-      reply,
-      abandon: () => exchange.settle?.({ kind: 'lost', cause: 'cancelled', message: 'was not waited for' }),
-    };
+    const abandon = (): void =>
+      exchange.settle?.({ kind: 'lost', cause: 'cancelled', message: 'was not waited for' });
+    options.signal?.addEventListener('abort', abandon, { once: true });
+    return { id, reply, abandon };
   }
 
   /** The id that the next request gets, which also serves as its progress token. */
@@ -136,7 +137,8 @@ export class Session {
     return this.lastId + 1;
   }
 
-  notify(method: string, params?: JsonObject): Promise<void> {
+  /** Yields the HTTP status, if there was one. */
+  notify(method: string, params?: JsonObject): Promise<number | undefined> {
     return this.send({ jsonrpc: '2.0', method, params });
   }
 
@@ -150,11 +152,11 @@ export class Session {
     await this.channel.close();
   }
 
-  private async send(message: JsonObject): Promise<void> {
-    if (this.ended) return;
+  private async send(message: JsonObject): Promise<number | undefined> {
+    if (this.ended) return undefined;
     const text = JSON.stringify(message);
     this.record('sent', { text, message });
-    await this.channel.send(message, text);
+    return this.channel.send(message, text);
   }
 
   private end(loss: Loss): void {

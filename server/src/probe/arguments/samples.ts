@@ -48,6 +48,8 @@ const RESERVED = /\.(?:invalid|example|test)$|^192\.0\.2\.\d+$|^2001:db8:/i;
 
 const phraseOf = (name: string): string => wordsOf(name).map(singular).join(' ');
 
+export const namesAddress = (name: string): boolean => ADDRESS_NAME.test(phraseOf(name));
+
 /** Whether the value could send the server to a real host, as a documented example URL would. */
 export function aimsAtHost(value: Json | undefined, name: string, shape: JsonObject = {}): boolean {
   if (Array.isArray(value)) return value.some((item) => aimsAtHost(item, name, shape));
@@ -55,7 +57,7 @@ export function aimsAtHost(value: Json | undefined, name: string, shape: JsonObj
     return Object.entries(value).some(([key, part]) => aimsAtHost(part, key));
   }
   if (typeof value !== 'string') return false;
-  const isAddress = ADDRESS_NAME.test(phraseOf(name)) || /hostname|ipv|email/.test(String(shape.format));
+  const isAddress = namesAddress(name) || /hostname|ipv|email/.test(String(shape.format));
   const hosts = value.match(HOST_IN_URL) ?? value.match(isAddress ? DOTTED_HOST : HOST_LIKE) ?? [];
   return hosts.some((host) => !RESERVED.test(host));
 }

@@ -15,11 +15,11 @@ export interface ValidArguments {
   value: JsonObject;
   /** Parameters whose values fit the schema but may still mean nothing to the server. */
   guessed: string[];
-  /** Those of them that we made up, with no example or earlier result to go by. */
-  invented: string[];
+  /** Those of them that no earlier result and no `examples` gave. */
+  unseen: string[];
 }
 
-type Origin = 'declared' | 'example' | 'invented';
+type Origin = 'declared' | 'seen' | 'invented';
 type Candidate = [Json | undefined, Origin];
 
 const MAX_VALUES = 500;
@@ -36,12 +36,12 @@ export function validArguments(
   const builder = new Builder(schema ?? null, hints);
   const value = builder.object(shapeOf(schema ?? null, schema), []);
   if (!value || faultsOf(schema, value)?.length) return undefined;
-  return { value, guessed: [...builder.guessed], invented: [...builder.invented] };
+  return { value, guessed: [...builder.guessed], unseen: [...builder.unseen] };
 }
 
 class Builder {
   readonly guessed = new Set<string>();
-  readonly invented = new Set<string>();
+  readonly unseen = new Set<string>();
   private values = 0;
 
   constructor(
@@ -69,7 +69,7 @@ class Builder {
       if (value === undefined || !fits(shape, value) || aimsAtHost(value, path.at(-1) ?? '', shape)) continue;
       if (passed.add(value).size <= nth) continue;
       if (origin !== 'declared') this.guessed.add(parameter);
-      if (origin === 'invented') this.invented.add(parameter);
+      if (origin === 'invented') this.unseen.add(parameter);
       return value;
     }
     return undefined;
@@ -84,20 +84,17 @@ class Builder {
       for (const value of shape.enum) if (value !== null) yield [value, 'declared'];
       return;
     }
-    for (const value of [shape.examples, [shape.example]].filter(Array.isArray).flat())
-      yield [value, 'example'];
+    for (const value of [shape.examples, [shape.example]].filter(Array.isArray).flat()) yield [value, 'seen'];
 
     if (type === 'boolean') yield [false, 'declared'];
-    else if (type === 'object') yield [this.object(shape, path), 'example'];
+    else if (type === 'object') yield [this.object(shape, path), 'seen'];
     else if (type === 'array') yield* this.lists(shape, path);
     else {
       const { known, tool } = this.hints;
-      const seen = [
-        ...(known?.valuesFor(name, tool) ?? []),
-        ...((shape.pattern !== undefined && known?.ids()) || []),
-        ...examplesInProse(shape.description),
-      ];
-      for (const value of seen) yield [type === 'string' ? String(value) : Number(value), 'example'];
+      const typed = (value: string | number): Json => (type === 'string' ? String(value) : Number(value));
+      const ids = shape.pattern === undefined ? [] : (known?.ids() ?? []);
+      for (const value of [...(known?.valuesFor(name, tool) ?? []), ...ids]) yield [typed(value), 'seen'];
+      for (const value of examplesInProse(shape.description)) yield [typed(value), 'invented'];
       const madeUp =
         type === 'string' ? stringSamples(name, shape) : [numberSample(name, shape, type === 'integer')];
       for (const value of madeUp) yield [value, 'invented'];

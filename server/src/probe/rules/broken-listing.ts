@@ -2,9 +2,8 @@ import type { Finding } from '../../formats/finding.ts';
 import type { RuleInfo } from '../../formats/rule.ts';
 import { describeFailure, replyEvidence } from '../../mcp/frame.ts';
 import { LISTS, type ListedCatalog, type Listing, type ListName } from '../../mcp/listing.ts';
+import { METHOD_NOT_FOUND } from '../error-codes.ts';
 import { findingOf, type FindingDetails } from '../finding.ts';
-
-const METHOD_NOT_FOUND = -32601;
 
 export const brokenListing: RuleInfo = {
   id: 'broken-listing',

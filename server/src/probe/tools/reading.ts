@@ -1,0 +1,113 @@
+import { isObject, member, valueAt, type Json } from '../../formats/json.ts';
+import { exceedsDepth } from '../../formats/limits.ts';
+import type { Reply } from '../../mcp/frame.ts';
+
+/** A tool's reply as a model would take it. */
+export interface Reading {
+  /** Sent as an error, of either sort. */
+  flagged: boolean;
+  /** Its words report a failure, whether or not it is flagged. */
+  readsAsError: boolean;
+  /** The text blocks, or a protocol error's message and data. */
+  text: string;
+  /** The structured content, or else the text if that is JSON. */
+  data?: Json;
+  /** What the server depends on has turned it away. */
+  backendRefusal?: 401 | 429;
+}
+
+const OPENING = 400;
+const ERROR_OPENING =
+  /^\W{0,6}(?:(?:\w{0,30}[ .]?(?:error|exception)|fatal|failed|failure)(?: \w+ing\b[^:\n]{0,80}| \(?-?\d{3,5}\)?| in \w+)?\W{0,2}[:!]|(?:failed|unable) to |(?:could not|couldn't) |an? (?:\w+ )?error (?:has )?occurred|something went wrong|traceback \(most|internal server error|invalid (?:argument|param|input))/i;
+/** Their successful results are about errors, or are any text at all. */
+const QUOTES_ERRORS = /(?:^|[^a-z])(?:logs?|errors?|exceptions?|crash(?:es)?|file|echo)(?:$|[^a-z])/i;
+
+const status = (code: number): string =>
+  `(?:status|code|http|error|returned|responded|failed|with)\\W{0,12}${code}\\b|^\\W*${code}\\b`;
+const UNAUTHORIZED = new RegExp(
+  `${status(401)}|unauthori[sz]ed\\b(?! (?:path|access to))|bad credentials|authentication (?:failed|required)|(?:invalid|expired|missing|incorrect) (?:api.?key|(?:access|auth\\w*) token|credentials)`,
+  'i',
+);
+const RATE_LIMITED = new RegExp(
+  `${status(429)}|too many requests|rate.?limit(?:ed| exceeded| reached)|quota exceeded`,
+  'i',
+);
+
+export function readReply(tool: string, reply: Reply): Reading | undefined {
+  const refusedByHttp = reply.status === 401 || reply.status === 429 ? reply.status : undefined;
+  if (reply.kind === 'lost') {
+    return refusedByHttp && { flagged: true, readsAsError: true, text: '', backendRefusal: refusedByHttp };
+  }
+  const text =
+    reply.kind === 'error' ? errorText(reply.message, member(reply.error, 'data')) : blockText(reply.result);
+  const data =
+    reply.kind === 'result' ? (member(reply.result, 'structuredContent') ?? parsed(text)) : undefined;
+  const flagged = reply.kind === 'error' || Boolean(member(reply.result, 'isError'));
+  const opening = text.slice(0, OPENING);
+  const readsAsError =
+    flagged ||
+    reportsFailure(data) ||
+    (ERROR_OPENING.test(opening) && !QUOTES_ERRORS.test(tool.replace(/[A-Z]/g, ' $&')));
+  const refusedInText = UNAUTHORIZED.test(opening) ? 401 : RATE_LIMITED.test(opening) ? 429 : undefined;
+  return {
+    flagged,
+    readsAsError,
+    text,
+    data,
+    backendRefusal: readsAsError ? (refusedByHttp ?? refusedInText) : undefined,
+  };
+}
+
+/** For a call that we know to be wrong, where a complaint in any words is a report of failure. */
+export function complains({ readsAsError, text }: Reading): boolean {
+  if (readsAsError || ERROR_OPENING.test(text.slice(0, OPENING))) return true;
+  return (
+    text.length < OPENING &&
+    /\b(?:is required|required (?:arg|param|field)|must be|missing|invalid|expected)/i.test(text)
+  );
+}
+
+function errorText(message: string, data: Json | undefined): string {
+  if (data === undefined || data === null) return message;
+  const parts = isObject(data)
+    ? Object.entries(data).map(([key, part]) => `${key}: ${asText(part)}`)
+    : [asText(data)];
+  return [message, ...parts].join('\n');
+}
+
+const asText = (value: Json | undefined): string =>
+  typeof value === 'string' ? value : JSON.stringify(value);
+
+function blockText(result: Json): string {
+  const content = member(result, 'content');
+  return (Array.isArray(content) ? content : [])
+    .map((block) => member(block, 'text') ?? valueAt(block, ['resource', 'text']))
+    .filter((text) => typeof text === 'string')
+    .join('\n');
+}
+
+function parsed(text: string): Json | undefined {
+  try {
+    const value = /^\s*[[{]/.test(text) ? (JSON.parse(text) as Json) : undefined;
+    return exceedsDepth(value) ? undefined : value;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A record of a failed job has an error too, among many other members. */
+function reportsFailure(data: Json | undefined): boolean {
+  if (!isObject(data) || Object.keys(data).length > 4 || 'id' in data) return false;
+  const { error, success, ok, status: state, isError, message } = data;
+  return (
+    Boolean(error) ||
+    isError === true ||
+    (message !== undefined && (success === false || ok === false || state === 'error'))
+  );
+}
+
+/** The longest list in a result, at its top or one member down. */
+export function itemsOf({ data }: Reading): Json[] | undefined {
+  const lists = [data, ...(isObject(data) ? Object.values(data) : [])].filter((each) => Array.isArray(each));
+  return lists.sort((a, b) => b.length - a.length)[0];
+}
