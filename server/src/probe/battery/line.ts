@@ -102,7 +102,7 @@ export class Line {
     const { reply } = attempt;
 
     let loss = isBroken(reply) ? reply : undefined;
-    if (alone && attempt.fate === 'answered') {
+    if (alone && !loss && attempt.fate === 'answered') {
       await sleep(POLL_MS);
       const after = await this.signOfLife(connection);
       if (isBroken(after)) loss = after;
