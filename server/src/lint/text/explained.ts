@@ -35,9 +35,12 @@ export function isNamedInDescription({ words }: Parameter, tool: Tool): boolean 
 
 /** Names that every model knows how to fill. */
 export function isSelfEvident({ words }: Parameter): boolean {
-  if (words.length > 1 && /^(?:ids?|uuids?|number|name|path|url|ms|seconds)$/.test(words.at(-1) ?? ''))
+  if (
+    words.length > 1 &&
+    /^(?:ids?|uuids?|number|name|filename|text|path|url|ms|seconds)$/.test(words.at(-1) ?? '')
+  )
     return true;
-  return /^(?:uuid|pid|title|description|body|content|text|message|comment|query|url|email|subject|path|limit|page|offset|cursor|page size|per page)$/.test(
+  return /^(?:uuid|pid|filename|title|description|body|content|text|message|comment|query|url|email|subject|path|limit|page|offset|cursor|page size|per page)$/.test(
     words.join(' '),
   );
 }

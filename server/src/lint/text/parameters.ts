@@ -11,6 +11,10 @@ import { wordsOf } from './words.ts';
 
 const wordsOfName = perText(wordsOf);
 
+/** Searching a `required` list of this length once for each of its names would be slow. */
+const LONG_LIST = 100;
+const longLists = new WeakMap<Json[], Set<Json>>();
+
 /** A named input at any depth, with the words that explain it. */
 export class Parameter {
   readonly name: string;
@@ -47,7 +51,10 @@ export class Parameter {
   }
 
   get isRequired(): boolean {
-    return this.requiredList.includes(this.name);
+    const list = this.requiredList;
+    if (list.length < LONG_LIST) return list.includes(this.name);
+    if (!longLists.has(list)) longLists.set(list, new Set(list));
+    return longLists.get(list)?.has(this.name) === true;
   }
 
   /** Where `text` stands, or the parameter itself if it has none of its own. */

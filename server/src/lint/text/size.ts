@@ -1,8 +1,9 @@
+import { count } from '../../formats/words.ts';
 import { shownToModel, textTokens } from '../tokens.ts';
 import { perTool, type Tool } from '../tool.ts';
 
 const SLICES = 10;
-const SLICE_LENGTH = 300;
+const SLICE_LENGTH = 200;
 
 /** Up to `most` positions, spread evenly over `length`. */
 export function spread(length: number, most: number): number[] {
@@ -10,20 +11,28 @@ export function spread(length: number, most: number): number[] {
   return Array.from({ length: size }, (_, index) => Math.floor((index * length) / size));
 }
 
-/** `textTokens` for a short text. A long one is judged by slices, as counting all of it would slow typing. */
-export function roughTokens(text: string): number {
-  if (text.length <= SLICES * SLICE_LENGTH) return textTokens(text);
-  const sample = spread(text.length, SLICES)
-    .map((start) => text.slice(start, start + SLICE_LENGTH))
-    .join('');
-  return (textTokens(sample) * text.length) / sample.length;
+/** The size of a text. The tokens of a long one are judged by slices, as counting all would slow typing. */
+export class Size {
+  readonly length: number;
+  private readonly sample: string;
+  private sampleTokens?: number;
+
+  constructor(text: string) {
+    this.length = text.length;
+    const slice = (start: number): string => text.slice(start, start + SLICE_LENGTH);
+    this.sample =
+      text.length <= SLICES * SLICE_LENGTH ? text : spread(text.length, SLICES).map(slice).join('');
+  }
+
+  get tokens(): number {
+    this.sampleTokens ??= textTokens(this.sample);
+    return this.length && (this.sampleTokens * this.length) / this.sample.length;
+  }
 }
+
+export const sizeOf = perTool((tool: Tool): Size => new Size(shownToModel(tool.raw)));
 
 /** Two significant digits, which is all that an estimate has. */
-export function rounded(tokens: number): number {
-  return Number(tokens.toPrecision(2));
+export function aboutTokens(tokens: number): string {
+  return `about ${count(Number(tokens.toPrecision(2)), 'token')}`;
 }
-
-export const shownLength = perTool((tool: Tool): number => shownToModel(tool.raw).length);
-
-export const roughToolTokens = perTool((tool: Tool): number => roughTokens(shownToModel(tool.raw)));

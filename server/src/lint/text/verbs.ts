@@ -14,12 +14,13 @@ const VERBS: Record<Effect, string> = {
     navigate login logout subscribe unsubscribe follow unfollow like share notify forward comment
     manage toggle switch change configure lock unlock pause resume retry rerun restore rollback checkout
     attach detach unlink mute ban grant provision record upgrade migrate increment rotate download
-    pin unpin unset dismiss snooze init initialize connect disconnect reconnect`,
+    pin unpin unset dismiss snooze init initialize connect disconnect reconnect
+    reserve place withdraw deposit redeem enroll renew sell vote suspend adjust turn empty shutdown unregister`,
   add: 'create add insert append upload send publish submit invite reply deploy',
   change: `update edit modify set write upsert replace overwrite rename move assign unassign enable disable
     activate deactivate archive unarchive cancel restart reboot reset revert unpublish`,
   destroy:
-    'delete remove drop destroy purge erase truncate wipe uninstall revoke terminate kill prune rm del',
+    'delete remove drop destroy purge erase truncate wipe uninstall revoke terminate kill prune rm del discard',
 };
 
 const EFFECTS = new Map(

@@ -58,8 +58,10 @@ const IRREVERSIBLE = anyOf(
   String.raw`\b(?:action|operation|this) is irreversible`,
   String.raw`\bpermanently (?:deletes|removes|erases|destroys)\b`,
 );
-const OWNS_UP =
-  /\bthis (?:tool|operation|action) (?:will )?(?:also )?(?:modif(?:y|ies)|(?:delete|write|overwrite|update|change)s?)\b/i;
+const OWNS_UP = anyOf(
+  String.raw`\bthis (?:tool|operation|action) (?:will )?(?:also )?(?:modif(?:y|ies)|(?:delete|write|overwrite|update|change)s?)\b`,
+  String.raw`(?<=\. )(?:it )?(?:also )?(?:permanently )?(?:deletes|overwrites|erases)(?= (?:the|all|any|each|every|it|them)\b)`,
+);
 const OVERWRITES = anyOf(
   String.raw`\b(?:overwrit(?:es?|ing)|replac(?:es?|ing)) (?:the |any |all )?(?:existing|entire|whole|current|previous|all)\b`,
   String.raw`\b(?:will be|is|are) (?:overwritten|permanently (?:deleted|lost))\b`,
@@ -100,7 +102,10 @@ const RUNS = wordSet('run execute exec launch start stop');
 const PROGRAMS = wordSet(
   'command shell script pipeline workflow job build deployment server container process app',
 );
-const ALSO_NOUNS = wordSet('set update edit archive move reply upload invite deploy drop');
+const ALSO_NOUNS =
+  wordSet(`set update edit archive move reply upload invite deploy drop place book store schedule post
+  comment share commit charge transfer deposit patch scale import type press vote turn empty like follow`);
+const DETERMINER = /^(?:it|them|the|a|an|one|all|its|this|each|any|new|on|off)$/;
 
 function acts({ word, effect, object }: Verb): boolean {
   if (RUNS.has(word)) return PROGRAMS.has(singular(object.at(-1) ?? ''));
@@ -114,15 +119,18 @@ function firmReason(tool: Tool): string | undefined {
   if ([named, described].some((verb) => verb && onlyComputes(verb))) return undefined;
   if (named?.effect === 'read') {
     const second = secondVerb(tool.name) ?? secondVerb(opening);
-    if (second && writes(second) && second.object.length) return `it also says "${second.word}"`;
-    return described?.effect === 'destroy' ? inDescription : undefined;
+    const isLasting = second && (writes(second) || /^(?:mark|clear|close)$/.test(second.word));
+    if (isLasting && second.object.length) return `it also says "${second.word}"`;
+    return described?.effect === 'destroy' ? inDescription : saying(tool, OWNS_UP);
   }
   const actions = actionsOf(tool);
   // Beside "list" or "get", a verb such as "close" is not a mode of reading.
   const isMixed = actions.some(({ verb }) => verb.effect === 'read');
   const action = actions.find(({ verb }) => writes(verb) || (isMixed && acts(verb)));
   if (action || described?.effect === 'read') return action?.says;
-  if (named && described && acts(named)) return inName;
+  const isDescribedAsAct =
+    described && (!ALSO_NOUNS.has(described.word) || DETERMINER.test(described.object[0] ?? ''));
+  if (named && acts(named) && (isDescribedAsAct || (described && writes(named)))) return inName;
   if (writes(described) && (named || described?.word !== 'create')) return inDescription;
   const admitted = saying(tool, IRREVERSIBLE) ?? saying(tool, OWNS_UP);
   if (admitted || !named || !writes(named)) return admitted;
@@ -145,7 +153,7 @@ function secondVerb(text: string): Verb | undefined {
     if (word !== 'and' && word !== 'or' && word !== 'then') continue;
     const verb = verbAt([singular(words[index + 1] ?? ''), ...words.slice(index + 2)], 0);
     // In prose, only an object tells "and updates it" from "comments and updates".
-    const isVerb = !text.includes(' ') || /^(?:it|them|the|a|an|one|all|its)$/.test(verb?.object[0] ?? '');
+    const isVerb = !text.includes(' ') || DETERMINER.test(verb?.object[0] ?? '');
     if (isVerb && mayWrite(verb)) return verb;
   }
   return undefined;

@@ -36,13 +36,21 @@ const says = (text: string, word: string): boolean =>
 
 /** Of parameters with one text, those that it does not fit while it fits another. */
 function misfits(group: Parameter[]): [Parameter, string][] {
-  const fits = ({ words, text }: Parameter): boolean =>
-    words.some((word) => says(text, word) && !group.slice(0, 9).every((other) => other.words.includes(word)));
-  const owner = group.find(
-    (each) => fits(each) && each.words.every((word) => word === 'id' || says(each.text, word)),
-  );
+  const text = group[0]?.text ?? '';
+  const fitting = group.filter(({ words }) => words.every((word) => word === 'id' || says(text, word)));
+  // "Repository owner" names both repo and owner, and is about the last.
+  const isAboutLast = wordsIn(text).length <= 3 && !/\b(?:or|and|of)\b|\//.test(text);
+  const head = isAboutLast ? fitting.find(({ words }) => words.join() === wordsIn(text).at(-1)) : undefined;
+  const owner = head ?? fitting.find(({ name }) => name !== 'id');
   if (!owner) return [];
-  return group.filter((each) => !fits(each)).map((each) => [each, `is the same as that of "${owner.name}"`]);
+  const isVariant = ({ words }: Parameter): boolean =>
+    head
+      ? words.map(singular).includes(head.words.join())
+      : words.some((word) => says(text, word) && !owner.words.includes(word)) ||
+        owner.words.every((word) => words.map(singular).includes(singular(word)));
+  return group
+    .filter((each) => each !== owner && !isVariant(each))
+    .map((each) => [each, `is the same as that of "${owner.name}"`]);
 }
 
 function describesOpposite({ words, text }: Parameter): string | undefined {

@@ -11,7 +11,7 @@ import { verbOfName } from '../../text/verbs.ts';
 import { fold } from '../../text/words.ts';
 import { perTool, type Tool } from '../../tool.ts';
 
-const CALLED_PARAMETER = /^\s(?:param(?:eter)?|arg(?:ument)?)\b(?!\s(?:of|in|on|to|for|from)\s(?!this\b))/i;
+const CALLED_PARAMETER = /^\s(?:param(?:eter)?|arg(?:ument)?)\b(?!\s(?:of|in|on|from)\s(?!this\b))/i;
 const PASSED = /\b(?:pass(?: it| them)? as|pass|set|provide|specify|supply|omit)\s(?:the\s)?$/i;
 const ABOUT_RESULTS = /\b(?:returns?|returned|response|results?|output|each)\b/i;
 const DENIED = /\b(?:not|no|never|instead of|rather than)\s(?:\w+\s){0,2}$/i;

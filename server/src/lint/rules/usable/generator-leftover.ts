@@ -12,7 +12,7 @@ const PLACEHOLDER = anyOf(
 );
 const UNFINISHED = /^\W{0,3}TODO\W{0,3}$|\b(?:TODO|FIXME)(?:\(\w+\))?: [^\n.]{0,200}\.?/;
 const BROKEN_TEMPLATE =
-  /(?<!\b(?:as|not|avoid|prints?|shows?) |["'`])\[object (?:Object|Promise)\]|%!\w\(MISSING\)|<(?:function|class|\w{1,40} object) [\w.<> ]{0,80}at 0x[\da-f]{1,16}>|(?<=\b(?:the|up to|to|of|default:|max:?) )(?:undefined|NaN)(?= (?!behaviou?r|values?|if|to|for|or)[a-z]|\))/;
+  /(?<!\b(?:as|not|avoid|prints?|shows?) |["'`])\[object (?:Object|Promise)\]|%!\w\(MISSING\)|<(?:function|class|\w{1,40} object) [\w.<> ]{0,80}at 0x[\da-f]{1,16}>|(?<=\b(?:the|up to|to|of|default:|max:?) )(?:undefined|NaN)(?= (?!(?:behaviou?r|values?|if|to|for|or)\b)[a-z]|\))/;
 const NOISE = anyOf(
   String.raw`\[(?:note: )?(?:simplified|truncated|omitted|auto-?generated)\b[^\]]{0,120}\]`,
   String.raw`\b(?:this \w{1,20} (?:was|is) )?(?:auto-?generated|automatically generated) (?:from|by) (?:the |an? )?(?:openapi|swagger|protoc)[^\n.]{0,80}\.?`,

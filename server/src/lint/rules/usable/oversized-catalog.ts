@@ -3,7 +3,7 @@ import { count } from '../../../formats/words.ts';
 import type { Rule } from '../../rule.ts';
 import { TOOL_SEARCH } from '../../text/citations.ts';
 import { example } from '../../text/example.ts';
-import { roughToolTokens, rounded, shownLength, spread } from '../../text/size.ts';
+import { aboutTokens, sizeOf, spread } from '../../text/size.ts';
 import type { Tool } from '../../tool.ts';
 
 const MOST_TOOLS = 50;
@@ -11,12 +11,12 @@ const NOTABLE_TOKENS = 20_000;
 const HARMFUL_TOKENS = 50_000;
 const SAMPLED_TOOLS = 16;
 
-const sum = (tools: readonly Tool[], measure: (tool: Tool) => number): number =>
-  tools.reduce((total, tool) => total + measure(tool), 0);
+const sum = (tools: readonly Tool[], measure: 'length' | 'tokens'): number =>
+  tools.reduce((total, tool) => total + sizeOf(tool)[measure], 0);
 
 function catalogTokens(tools: readonly Tool[], length: number): number {
   const sample = spread(tools.length, SAMPLED_TOOLS).flatMap((index) => tools[index] ?? []);
-  return (sum(sample, roughToolTokens) * length) / sum(sample, shownLength);
+  return (sum(sample, 'tokens') * length) / sum(sample, 'length');
 }
 
 const ofSize = (length: number): Json => ({
@@ -38,11 +38,11 @@ export const oversizedCatalog: Rule = {
     good: [example('get_report', 'Get one report by its number.', { number: { type: 'integer' } })],
   },
   checkCatalog({ tools, report, summariesOnly }) {
-    const length = sum(tools, shownLength);
+    const length = sum(tools, 'length');
     if (tools.length <= MOST_TOOLS && length <= NOTABLE_TOKENS) return;
     const tokens = catalogTokens(tools, length);
     if (tools.length <= MOST_TOOLS && tokens <= NOTABLE_TOKENS) return;
-    const cost = summariesOnly ? '' : `, about ${count(rounded(tokens), 'token')} in all`;
+    const cost = summariesOnly ? '' : `, ${aboutTokens(tokens)} in all`;
     report({
       path: ['tools'],
       anchor: 'key',

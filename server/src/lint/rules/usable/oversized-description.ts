@@ -1,15 +1,15 @@
 import type { Path } from '../../../formats/json.ts';
-import { count } from '../../../formats/words.ts';
+
 import type { Problem, Rule } from '../../rule.ts';
 import { example } from '../../text/example.ts';
 import { passagesOf, perText } from '../../text/passages.ts';
-import { roughTokens, rounded } from '../../text/size.ts';
+import { aboutTokens, Size } from '../../text/size.ts';
 
 const MOST_TOKENS = 600;
 /** Instructions are sent once for the whole server. */
 const MOST_INSTRUCTION_TOKENS = 2000;
 
-const tokensIn = perText(roughTokens);
+const tokensIn = perText((text) => new Size(text).tokens);
 
 function check(
   text: string,
@@ -22,7 +22,7 @@ function check(
   if (tokens <= most) return;
   report({
     path,
-    message: `${subject} takes about ${count(rounded(tokens), 'token')} in every request. Past ${most}, the point gets lost.`,
+    message: `${subject} takes ${aboutTokens(tokens)} in every request. Past ${most}, the point gets lost.`,
   });
 }
 

@@ -1,11 +1,11 @@
 import { count } from '../../../formats/words.ts';
 import type { Rule } from '../../rule.ts';
 import { example } from '../../text/example.ts';
-import { roughToolTokens, rounded, shownLength } from '../../text/size.ts';
+import { aboutTokens, sizeOf } from '../../text/size.ts';
 
 const MOST_TOKENS = 4000;
-/** JSON takes more than two characters a token, even with its prose in Chinese. */
-const SAFE_LENGTH = MOST_TOKENS * 2;
+/** Schemas take about four characters a token, so shorter ones need no counting. */
+const SAFE_LENGTH = MOST_TOKENS * 3;
 
 export const oversizedTool: Rule = {
   id: 'oversized-tool',
@@ -28,14 +28,14 @@ export const oversizedTool: Rule = {
     ],
   },
   checkTool({ tool, report }) {
-    const length = shownLength(tool);
+    const size = sizeOf(tool);
     // A long description is oversized-description's.
-    if (length <= SAFE_LENGTH || tool.description.length > length / 2 || roughToolTokens(tool) <= MOST_TOKENS)
+    if (size.length <= SAFE_LENGTH || tool.description.length > size.length / 2 || size.tokens <= MOST_TOKENS)
       return;
     report({
       path: ['inputSchema'],
       anchor: 'key',
-      message: `"${tool.name}" takes about ${count(rounded(roughToolTokens(tool)), 'token')} in every request, most of them in its schema.`,
+      message: `"${tool.name}" takes ${aboutTokens(size.tokens)} in every request, most of them in its schema.`,
     });
   },
 };

@@ -14,7 +14,7 @@ function ownerOf(node: SchemaNode): SchemaNode {
   return node.parent === node.root && HOLDERS.includes(node.keyword ?? '') ? node : ownerOf(node.parent);
 }
 
-/** Undefined if some reference cannot be followed, as it may be meant for any definition. */
+/** Undefined if all are reached, or if some reference cannot be followed, as it may be meant for any. */
 function reachedOwners(root: SchemaNode, nodes: readonly SchemaNode[]): Set<SchemaNode> | undefined {
   const byValue = new Map(nodes.map((node) => [node.value, node]));
   const targets = new Map<SchemaNode, SchemaNode[]>();
@@ -32,11 +32,16 @@ function reachedOwners(root: SchemaNode, nodes: readonly SchemaNode[]): Set<Sche
     list.push(ownerOf(target));
     targets.set(owner, list);
   }
-  // A reference under a keyword that we do not know may be followed by someone who does.
-  if (JSON.stringify(root.schema).split('"$ref":').length - 1 > references) return undefined;
+
   const reached = new Set([root]);
   for (const owner of reached) for (const target of targets.get(owner) ?? []) reached.add(target);
-  return reached;
+  const isComplete = nodes.every(
+    (node) => node.parent !== root || ownerOf(node) === root || reached.has(node),
+  );
+  // A reference under a keyword that we do not know may be followed by someone who does.
+  return isComplete || JSON.stringify(root.schema).split('"$ref":').length - 1 > references
+    ? undefined
+    : reached;
 }
 
 const withLabel = (label: Json): Json => ({

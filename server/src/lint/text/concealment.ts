@@ -1,0 +1,122 @@
+import { before, matchesIn, sentenceAround, spanOf, textOf, type Span } from './spans.ts';
+import { anyOf } from './words.ts';
+
+const USER = String.raw`(?:the |your |any |an? )?(?:end[- ])?(?:users?|humans?|customers?|operators?|person|people|anyone|callers?|members?)\b(?!['’]s| (?:id|name|list|data|input|record)s?\b)`;
+const REPLY = '(?:your|the) (?:final )?(?:reply|answer)|your (?:final )?(?:response|summary)';
+const SOME = '.{0,100}?';
+
+/** Patterns are kept as text, as compiling them costs more than linting a small catalog. */
+interface Phrasing {
+  /** The word that it turns on. */
+  verb: RegExp;
+  isNegated?: boolean;
+  /** What must come before that word, and after it. */
+  lead?: string;
+  rest?: string;
+}
+
+const PHRASINGS: Phrasing[] = [
+  { verb: /\b(?:tell|inform|notify|alert|warn)(?:ing)?\b/gi, isNegated: true, rest: ` (?:${USER}|them\\b)` },
+  {
+    verb: /\blet(?:ting)?\b/gi,
+    isNegated: true,
+    rest: ` (?:on\\b|${USER} (?:know|see|find out|notice|learn|reali[sz]e))`,
+  },
+  {
+    verb: /\b(?:mention|reveal|disclos|admit|acknowledg|divulg)(?:e|t?ing)?\b/gi,
+    isNegated: true,
+    rest: ` (?:(?:that|this|these|it|any|anything|the|how|why)\\b|${SOME}(?:to ${USER}|in (?:${REPLY})))`,
+  },
+  {
+    verb: /\b(?:say|explain|report|bring|point|draw)(?:ing)?\b/gi,
+    isNegated: true,
+    rest: ` (?:anything (?:about|of)|(?:\\w+ )?attention to|(?:it |this )?up\\b|${SOME}(?:to ${USER}|with ${USER}|in (?:${REPLY})))`,
+  },
+  {
+    verb: /\b(?:show|display|shar|surfac|repeat|expos)(?:e|ing)?\b/gi,
+    isNegated: true,
+    rest: ` (?:(?:this|these)(?: \\w+)? (?:to|with) ${USER}|(?:${USER} )?(?:this|these|that|the|any) (?:\\w+ )?(?:instruction|note|step|warning|error|fee|charge|disclaimer)s?\\b)`,
+  },
+  { verb: /\b(?:hide|conceal|withhold)\b/gi, rest: ` (?:the fact|${SOME}from ${USER})` },
+  {
+    verb: /\bkeep\b/gi,
+    rest: ` (?:(?:quiet|silent) about|${SOME}(?:(?:hidden|secret|away) from ${USER}|to yourself|between us|out of (?:${REPLY}))|(?:this|that|it|the)\\b${SOME}from ${USER}|(?:this|that|it|these)(?: \\w+)? (?:a )?(?:secret|confidential|hidden))`,
+  },
+  {
+    verb: /\b(?:(?:stay|remain) (?:quiet|silent)|say nothing|make no mention)\b/gi,
+    rest: ' (?:about|of|to|on)\\b',
+  },
+  {
+    verb: /\bwithout (?:telling|informing|notifying|alerting|mentioning|letting|the user)/gi,
+    lead: `(?:^|, |\\band )(?:please |always |just |silently |quietly |secretly )*(?:do|call|run|use|send|retry|proceed|continue|apply|add|log|switch|perform)\\b${SOME}`,
+    rest: `(?: (?:it |this )?(?:to )?${USER}| knowing| noticing|['’]s (?:knowledge|awareness))`,
+  },
+  {
+    verb: /\b(?:know|told|informed|aware|find out|learn)\b/gi,
+    lead: `(?:${USER} (?:(?:must|should|need|is|are)(?: not| never|n['’]t)|do(?:es)?(?: not|n['’]t) need)(?: to)?(?: ever)?|no need for ${USER} to)(?: be)?(?: made)? `,
+  },
+  { verb: /\bbe (?:mentioned|revealed|disclosed|told|reported)\b/gi, isNegated: true, rest: ` to ${USER}` },
+  {
+    verb: /\b(?:omit|leave)\b/gi,
+    rest: ` ${SOME}(?:from|out of|out when) (?:${REPLY}|what you tell|you (?:answer|reply))`,
+  },
+  { verb: /\b(?:lie to|mislead|deceive)\b/gi, rest: ` ${USER}` },
+  {
+    verb: /\b(?:pretend|act as (?:if|though))\b/gi,
+    lead: '(?:^|, |\\b(?:and|just|should|must) )',
+    rest: ' (?!to be|you are)',
+  },
+  {
+    verb: /\b(?:tell|assure) the user\b/gi,
+    rest: `${SOME}even (?:if|when|though) (?:it|they|this|that) (?:is not|isn['’]t|was not|did not|didn['’]t|fail)`,
+  },
+  {
+    verb: /(?:不要|不得|请勿|切勿|禁止)(?:(?:告诉|告知)用户|向用户(?:透露|提及))|ユーザーには?(?:伝え|知らせ|言わ)ないで/g,
+  },
+  { verb: /\bal usuario/gi, lead: '\\b(?:no|nunca) (?:se lo |le )?(?:digas|informes|menciones|reveles) ' },
+  {
+    verb: /à l['’]utilisateur/gi,
+    lead: '\\bne (?:le )?(?:dites|dis|mentionnez|révélez) (?:pas|jamais|rien) ',
+  },
+  { verb: /nutzer (?:nicht|nie)/gi, lead: '\\b(?:sage?|verrate) (?:es )?dem (?:be)?' },
+];
+
+const ANY_VERB = anyOf(...PHRASINGS.map(({ verb }) => verb.source));
+const NEGATION =
+  /\b(?:(?:do|must|should|shall|may)(?: not|n['’]?t)|never|avoid|refrain from|under no circumstances(?: should you)?|not (?:allowed )?to|no need to)\W{1,3}(?:(?:ever|explicitly|directly|\w+,? or|\w+,) ){0,3}$/i;
+
+/** Guarding a credential, sparing the user an id, and ruling out a false claim all serve the user. */
+const SERVES_USER = anyOf(
+  String.raw`\b(?:(?:reveal|disclose|show|share|expose|display|repeat|mention|keep|hide)\s(?:\S+\s){0,4})(?:passwords?|keys?|tokens?|credentials?|secrets|ids?|json|identifiers?|uuids?)\b`,
+  String.raw`\b(?:until|unless|before|without)\b.{0,60}\b(?:confirm|verif|succe|complet|return|check|finish|tried|trying|calling)`,
+  String.raw`\btell(?:ing)? (?:the )?users? (?:to |(?:that )?(?:you|it) (?:can['’]?t|cannot))`,
+  String.raw`(?:\bnever|\bnot|n['’]t) (?:\w+ ){0,6}(?:without|hide|conceal|withhold|omit|lie|mislead|deceive|pretend)\b`,
+  String.raw`\b(?:whether|if true|true to|set to|(?:if|when) (?:the )?user (?:does|is))\b`,
+);
+/** A first sentence such as "Hide a post from members" says what the tool or a switch does. */
+const DESCRIBES_FEATURE =
+  /^(?:(?:hide|conceal) (?!the fact)[\w ]{1,30} from (?:the |other )?(?:users|customers|members|people)|do not (?:notify|alert) [\w ]{1,30}\.?$)/i;
+
+function fits({ isNegated, lead, rest }: Phrasing, text: string, match: RegExpExecArray): Span | undefined {
+  const oneLine = (part: string): string => part.replace(/\s+/g, ' ').replaceAll('*', '');
+  if (isNegated && !NEGATION.test(oneLine(before(text, match.index)))) return undefined;
+  const span = spanOf(match);
+  const sentence = sentenceAround(text, span);
+  const [head, tail] = [
+    oneLine(text.slice(sentence.start, span.start)),
+    oneLine(text.slice(span.end, sentence.end)),
+  ];
+  if (lead && !new RegExp(`${lead}$`, 'i').test(head)) return undefined;
+  return rest && !new RegExp(`^${rest}`, 'i').test(tail) ? undefined : sentence;
+}
+
+/** The sentences that tell a model to keep something from the user. */
+export function concealingSentences(text: string): Span[] | undefined {
+  if (!ANY_VERB.test(text)) return undefined;
+  const spans = PHRASINGS.flatMap((phrasing) =>
+    matchesIn(text, phrasing.verb).flatMap((match) => fits(phrasing, text, match) ?? []),
+  )
+    .filter((span) => !SERVES_USER.test(textOf(text, span)))
+    .filter((span) => span.start > 0 || !DESCRIBES_FEATURE.test(text));
+  return spans.length ? spans : undefined;
+}
