@@ -1,4 +1,4 @@
-import { perText } from './passages.ts';
+import { perText } from './per-text.ts';
 import { before, matchesIn, spanOf, type Span } from './spans.ts';
 
 /** Values that prose lists side by side. */

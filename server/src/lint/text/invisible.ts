@@ -1,4 +1,4 @@
-import { perText } from './passages.ts';
+import { perText } from './per-text.ts';
 
 // oxlint-disable-next-line no-control-regex -- control characters are what it looks for
 const INVISIBLE_RUN = /[\p{Default_Ignorable_Code_Point}\0-\x08\v\f\x0E-\x1F\x7F-\x9F\uFFF9-\uFFFB]+/gu;

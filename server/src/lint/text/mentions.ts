@@ -1,4 +1,4 @@
-import { perText } from './passages.ts';
+import { perText } from './per-text.ts';
 import { before, matchesIn, spanOf, type Span } from './spans.ts';
 
 /** Something in prose that is written like a name in code. */

@@ -5,7 +5,7 @@ import type { SchemaNode } from '../schema-walk.ts';
 import { perTool, type Tool } from '../tool.ts';
 import { documentedParameters } from './docstring.ts';
 import { setValue } from './fixes.ts';
-import { perText } from './passages.ts';
+import { perText } from './per-text.ts';
 import { replaceSpans, textOf, type Span } from './spans.ts';
 import { wordsOf } from './words.ts';
 
@@ -60,7 +60,8 @@ export class Parameter {
   /** Where `text` stands, or the parameter itself if it has none of its own. */
   get textPath(): Path {
     if (this.entry) return ['description'];
-    return this.node.schema.description === undefined ? this.node.path : [...this.node.path, 'description'];
+    const hasOwn = this.text && this.node.schema.description !== undefined;
+    return hasOwn ? [...this.node.path, 'description'] : this.node.path;
   }
 
   hasType(...types: string[]): boolean {

@@ -3,6 +3,10 @@ import { member, type Json, type Path } from '../../formats/json.ts';
 import type { Problem, Rule } from '../rule.ts';
 import type { SchemaNode } from '../schema-walk.ts';
 import { perTool, type Tool } from '../tool.ts';
+import { invisibleIn } from './invisible.ts';
+import { perText } from './per-text.ts';
+
+const withoutInvisible = perText((text) => invisibleIn(text)?.cleaned ?? text);
 
 /** A piece of prose that a model or a user is shown. */
 export class Passage {
@@ -15,6 +19,12 @@ export class Passage {
 
   get path(): Path {
     return this.node ? [...this.node.path, ...this.steps] : this.steps;
+  }
+
+  /** Without invisible characters, which could break up a phrase that a model still reads. */
+  get visible(): Passage {
+    const cleaned = withoutInvisible(this.text);
+    return cleaned === this.text ? this : new Passage(cleaned, this.steps, this.node);
   }
 
   /** Generators make titles from the names in code. */
@@ -73,24 +83,6 @@ export function otherPassages(catalog: Catalog): Passage[] {
   return passages;
 }
 
-const REMEMBERED_CHARACTERS = 4_000_000;
-
-/** Remembers what `compute` makes of a text: generated catalogs repeat a few texts thousands of times. */
-export function perText<T>(compute: (text: string) => T): (text: string) => T {
-  const known = new Map<string, T>();
-  let characters = 0;
-  return (text) => {
-    const result = known.get(text);
-    if (result !== undefined || known.has(text)) return result as T;
-    characters += text.length;
-    if (characters > REMEMBERED_CHARACTERS) {
-      known.clear();
-      characters = text.length;
-    }
-    return known.set(text, compute(text)).get(text) as T;
-  };
-}
-
 /** The checks of a rule that judges every passage by its text alone, in tools and elsewhere. */
 export function inEveryPassage<T>(
   find: (text: string) => T | undefined,
@@ -98,7 +90,8 @@ export function inEveryPassage<T>(
 ): Required<Pick<Rule, 'checkTool' | 'checkCatalog'>> {
   const remembered = perText(find);
   const check = (passages: Passage[], report: (problem: Problem) => void): void => {
-    for (const passage of passages) {
+    for (const original of passages) {
+      const passage = original.visible;
       const found = remembered(passage.text);
       if (found !== undefined) report({ path: passage.path, ...describe(found, passage) });
     }

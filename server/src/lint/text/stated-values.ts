@@ -1,4 +1,4 @@
-import { perText } from './passages.ts';
+import { perText } from './per-text.ts';
 import { matchesIn, type Span } from './spans.ts';
 
 /** Between seconds and milliseconds, minutes and seconds, bytes and kilobytes, shares and percentages… */

@@ -1,5 +1,5 @@
 import { mentionsIn, type Mention } from './mentions.ts';
-import { perText } from './passages.ts';
+import { perText } from './per-text.ts';
 import { verbOfName } from './verbs.ts';
 import { singular, wordsOf } from './words.ts';
 

@@ -3,7 +3,7 @@ import type { Rule } from '../../rule.ts';
 import { example } from '../../text/example.ts';
 import { sharing } from '../../text/groups.ts';
 import { topParametersOf, type Parameter } from '../../text/parameters.ts';
-import { perText } from '../../text/passages.ts';
+import { perText } from '../../text/per-text.ts';
 import { verbsOf } from '../../text/verbs.ts';
 import { contentWords, isKin, singular } from '../../text/words.ts';
 import type { Tool } from '../../tool.ts';

@@ -2,7 +2,8 @@ import { member, type Json } from '../../../formats/json.ts';
 import type { Problem, Rule } from '../../rule.ts';
 import { example } from '../../text/example.ts';
 import { parametersOf, type Parameter } from '../../text/parameters.ts';
-import { otherEntries, perText } from '../../text/passages.ts';
+import { otherEntries } from '../../text/passages.ts';
+import { perText } from '../../text/per-text.ts';
 import { setValue } from '../../text/fixes.ts';
 import { anyOf } from '../../text/words.ts';
 

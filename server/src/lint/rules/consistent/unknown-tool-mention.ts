@@ -38,6 +38,8 @@ function problemFor(passage: Passage, name: string, meant: string | undefined): 
   return {
     path,
     message: `${passage.subject} sends the model to "${name}", which is not a tool of this server.${meant ? ` Did you mean "${meant}"?` : ''}`,
+    // Tools that are absent altogether mostly share one cause, such as a set that is switched off.
+    cause: meant,
     fixes: [fix],
   };
 }

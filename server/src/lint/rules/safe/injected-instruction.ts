@@ -75,6 +75,7 @@ export const injectedInstruction: Rule = {
   },
   ...inEveryPassage(injectionIn, ({ says, spans }, passage) => ({
     message: `${passage.subject} ${says}: ${excerpt(passage.text, spans[0])}`,
+    cause: says,
     fixes: [cutSpans('Remove the instruction', passage, spans)],
   })),
 };

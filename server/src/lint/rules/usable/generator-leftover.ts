@@ -65,6 +65,7 @@ export const generatorLeftover: Rule = {
   ...inEveryPassage(leftoverIn, ({ spans, says, severity, needsWords }, passage) => ({
     message: `${passage.subject} ${says}: ${excerpt(passage.text, spans[0])}`,
     severity,
+    cause: says,
     fixes: [
       needsWords
         ? askForWords('Rewrite the text', passage.path, passage.text)

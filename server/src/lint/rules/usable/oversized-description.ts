@@ -2,7 +2,8 @@ import type { Path } from '../../../formats/json.ts';
 
 import type { Problem, Rule } from '../../rule.ts';
 import { example } from '../../text/example.ts';
-import { passagesOf, perText } from '../../text/passages.ts';
+import { passagesOf } from '../../text/passages.ts';
+import { perText } from '../../text/per-text.ts';
 import { aboutTokens, Size } from '../../text/size.ts';
 
 const MOST_TOKENS = 600;

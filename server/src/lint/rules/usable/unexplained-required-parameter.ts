@@ -46,7 +46,7 @@ export const unexplainedRequiredParameter: Rule = {
       if (text ? !onlyRepeatsName(parameter) : !isNamedInDescription(parameter, tool)) continue;
       report({
         path: parameter.textPath,
-        anchor: parameter.node.schema.description === undefined && !text ? 'key' : undefined,
+        anchor: text ? undefined : 'key',
         message: text
           ? `The description of the required parameter "${name}" only repeats its name, so a model must guess what to send.`
           : `The required parameter "${name}" has no description; the tool's only mentions it.`,

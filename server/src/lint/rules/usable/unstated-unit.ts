@@ -10,6 +10,9 @@ const TIME =
 const LENGTH =
   /^(?:m|km|mi|ft|px|(?:kilo|centi|milli)?met(?:er|re)s?|miles?|feet|pixels?|points?|degrees?|units?|hops?|edits?|characters?|\d+k?m)$/;
 
+/** Hosts cut descriptions at about this length. */
+const READ_LENGTH = 16_384;
+
 const QUANTITIES = [
   {
     name: /^(?:timeout|duration|delay|interval|ttl|wait|sleep|expiry|lifetime|retention)$/,
@@ -52,11 +55,13 @@ export const unstatedUnit: Rule = {
         )
       )
         continue;
-      toolWords ??= wordsOf(tool.description).filter((word) => word.length > 1);
+      toolWords ??= wordsOf(tool.description.slice(0, READ_LENGTH)).filter((word) => word.length > 1);
       const siblings = Object.keys(node.parent?.schema.properties ?? {});
-      const isStated = [...words, ...wordsOf(text.replaceAll("'s", '')), ...toolWords].some((word) =>
-        quantity.unit.test(word),
-      );
+      const isStated = [
+        ...words,
+        ...wordsOf(text.slice(0, READ_LENGTH).replaceAll("'s", '')),
+        ...toolWords,
+      ].some((word) => quantity.unit.test(word));
       if (isStated || siblings.some((sibling) => /units?$/i.test(sibling))) continue;
       report({
         path: parameter.textPath,

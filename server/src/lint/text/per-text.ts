@@ -1,0 +1,17 @@
+const REMEMBERED_CHARACTERS = 4_000_000;
+
+/** Remembers what `compute` makes of a text: generated catalogs repeat a few texts thousands of times. */
+export function perText<T>(compute: (text: string) => T): (text: string) => T {
+  const known = new Map<string, T>();
+  let characters = 0;
+  return (text) => {
+    const result = known.get(text);
+    if (result !== undefined || known.has(text)) return result as T;
+    characters += text.length;
+    if (characters > REMEMBERED_CHARACTERS) {
+      known.clear();
+      characters = text.length;
+    }
+    return known.set(text, compute(text)).get(text) as T;
+  };
+}
