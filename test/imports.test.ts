@@ -8,8 +8,8 @@ import { projectRoot } from './support/cli.ts';
 const LAYERS = [
   ['client', 'cli', 'lsp', 'worker'],
   ['jobs'],
-  ['workspace', 'mcp', 'probe'],
-  ['lint', 'locate', 'report'],
+  ['workspace', 'mcp', 'probe', 'agent'],
+  ['lint', 'locate', 'judge', 'report'],
   ['formats'],
 ];
 const FIRST_PURE_LAYER = 3;
