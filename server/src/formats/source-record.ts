@@ -14,4 +14,6 @@ export interface SourceRecord {
   homes: Record<string, string>;
   /** What the source said, by pointer, wherever that is not just what was served. */
   texts: Record<string, WrittenText>;
+  /** The words of each subschema's code, apart from its descriptions, by pointer. */
+  shapes: Record<string, string>;
 }

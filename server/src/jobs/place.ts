@@ -2,7 +2,6 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Catalog } from '../formats/catalog.ts';
 import type { Finding } from '../formats/finding.ts';
 import { FORMATS } from '../formats/names.ts';
-import type { SourceRecord } from '../formats/source-record.ts';
 import type { Target } from '../formats/target.ts';
 import { CatalogText } from '../locate/json/catalog-text.ts';
 import { CatalogPlacer } from '../locate/json/place.ts';
@@ -21,7 +20,8 @@ import { ALL_RULES } from './rules.ts';
 import { ServedFiles } from './served-files.ts';
 
 /** Characters parsed on a guess while the server starts. */
-const HEAD_START = 300_000;
+const HEAD_START = 600_000;
+const HOLDS_SCHEMAS = /\.describe\(|\bz\.object\(|\(BaseModel\)|\bjsonschema(_description)?:/;
 
 interface Code extends Origin {
   project: Project;
@@ -74,16 +74,17 @@ export class Placer {
     const origin = serverOrigin(this.root, this.target.launch);
     if (!origin) return { project: new Project([]), jsonFiles: [] };
     const start = workspacePath(this.root, origin.start);
-    const { files, entry, jsonFiles } = await readSources(this.root, start);
+    const { files, entry, jsonFiles } = await readSources(this.root, start, origin.language);
     const project = new Project(files);
     const declaring = files.filter(({ text }) => DECLARES.test(text));
     await project.prepare([...declaring.map(({ file }) => file), ...(entry ? [entry] : [])]);
-    const sources = declaring.filter(({ generated }) => !generated);
+    const isBuiltOnly = declaring.every(({ generated }) => generated);
+    const likely = new Set([...declaring, ...files.filter(({ text }) => HOLDS_SCHEMAS.test(text))]);
     let room = HEAD_START;
-    for (const { file, text } of sources.length > 0 ? sources : declaring) {
+    for (const { file, text, generated } of likely) {
       await nextTurn();
       if (this.isAwaited) break;
-      if (text.length > room) continue;
+      if (text.length > room || (generated && !isBuiltOnly)) continue;
       room -= text.length;
       project.module(file);
     }
@@ -97,15 +98,8 @@ export class Placer {
     const text = snapshotText(catalog);
     // A server that failed to start has listed nothing, and what it listed last time still serves the editor.
     if (catalog.protocol ?? catalog.server ?? catalog.tools.length > 0) {
-      const { homes, texts } = recordSource(map);
-      const record: SourceRecord = {
-        format: FORMATS.sources,
-        start: code.start ?? '',
-        serverName: target.name,
-        homes,
-        texts,
-      };
-      await saveLastCatalog(root, file, text, Object.keys(homes).length > 0 ? record : undefined);
+      const head = { format: FORMATS.sources, start: code.start ?? '', serverName: target.name };
+      await saveLastCatalog(root, file, text, map.isInSource ? { ...head, ...recordSource(map) } : undefined);
       this.catalogFile = file;
     }
     let view: CatalogPlacer | undefined;

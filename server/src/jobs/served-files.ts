@@ -4,7 +4,6 @@ import type { Finding } from '../formats/finding.ts';
 import { member, valueAt, type Json } from '../formats/json.ts';
 import type { Launch } from '../formats/target.ts';
 import { placeInCatalogText } from '../locate/json/place.ts';
-import { JsoncFile } from '../locate/jsonc.ts';
 import type { SourceMap } from '../locate/source/source-map.ts';
 import { isInside, readText, workspacePath } from '../workspace/files.ts';
 
@@ -39,9 +38,7 @@ export class ServedFiles {
     const files: ServedFile[] = [];
     for (const file of [...candidates].slice(0, MOST_FILES)) {
       const text = await readText(resolve(root, file)).catch(() => '');
-      const listed = new Map(
-        toolsIn(file, text).map((tool, index) => [member(tool, 'name'), { tool, index }]),
-      );
+      const listed = new Map(toolsIn(text).map((tool, index) => [member(tool, 'name'), { tool, index }]));
       const pointers = new Map<string, string>();
       for (const [pointer, served] of open) {
         const entry = listed.get(member(served, 'name'));
@@ -115,17 +112,19 @@ function namedByCode(
   );
 }
 
-function toolsIn(file: string, text: string): Json[] {
-  if (!text.includes('"name"')) return [];
-  const { value } = new JsoncFile(file, text);
-  const tools = [value, member(value, 'tools'), valueAt(value, ['result', 'tools'])].find(Array.isArray);
-  return (tools as Json[] | undefined) ?? [];
+function toolsIn(text: string): Json[] {
+  try {
+    const value = JSON.parse(text) as Json;
+    const lists = [value, member(value, 'tools'), valueAt(value, ['result', 'tools'])];
+    return lists.find((list) => Array.isArray(list)) ?? [];
+  } catch {
+    // Then the server did not read it as JSON either.
+    return [];
+  }
 }
 
-/** The parser's objects have no prototype, which a plain comparison would hold against them. */
 function holdsAll(written: Json, served: Json): boolean {
-  const plain = (tool: Json, key: string): unknown => JSON.parse(JSON.stringify(member(tool, key) ?? null));
   return ['description', 'inputSchema'].every((key) =>
-    isDeepStrictEqual(plain(written, key), plain(served, key)),
+    isDeepStrictEqual(member(written, key), member(served, key)),
   );
 }

@@ -1,6 +1,6 @@
 import type { Catalog } from '../formats/catalog.ts';
 import type { Config } from '../formats/config.ts';
-import type { Finding } from '../formats/finding.ts';
+import type { Finding, Patch } from '../formats/finding.ts';
 import type { SourceRecord } from '../formats/source-record.ts';
 import { CatalogLinter } from '../lint/engine.ts';
 import { applyPolicy } from '../lint/policy.ts';
@@ -8,6 +8,7 @@ import { CATALOG_RULES } from '../lint/rules/index.ts';
 import { FoldedCatalog, foldSource } from '../locate/source/fold.ts';
 import { placeInSource } from '../locate/source/place.ts';
 import { Project } from '../locate/source/project.ts';
+import { outdatedBy, shapesOf } from '../locate/source/shapes.ts';
 import { SourceMap } from '../locate/source/source-map.ts';
 import { readLastCatalogs } from '../workspace/last-catalog.ts';
 import { readSources } from '../workspace/source-files.ts';
@@ -57,7 +58,7 @@ export class SourceLinter {
 class CheckedServer {
   private readonly linter: CatalogLinter;
   private readonly folded: FoldedCatalog;
-  private findings?: Finding[];
+  private hasLinted = false;
 
   constructor(
     private readonly catalog: Catalog,
@@ -71,24 +72,44 @@ class CheckedServer {
   }
 
   lint(file: string, text: string): Finding[] {
-    const source = this.project.source(file);
+    const { project, record } = this;
+    const source = project.source(file);
     if (!source || source.generated) return [];
-    if (source.text !== text) {
-      // A file that the last pass did not read has no part in the catalog.
-      if (this.project.isParsed(file)) this.findings = undefined;
-      this.project.update({ ...source, text });
-    }
-    return (this.findings ??= this.lintAll()).filter(({ location }) => location?.file === file);
+    if (source.text !== text) project.update({ ...source, text });
+    // The first pass takes in all that changed while the editor was closed.
+    const unaffected = this.hasLinted ? this.itemsApartFrom(file) : new Set<string>();
+    if (unaffected.size === Object.keys(record.homes).length) return [];
+    this.hasLinted = true;
+
+    const checked = new SourceMap(this.catalog, project, {
+      entry: this.entry,
+      homes: record.homes,
+      unaffected,
+    });
+    const fold = foldSource(checked, record.texts);
+    const catalog = this.folded.with(fold, unaffected);
+    const isOutdated = outdatedBy(record.shapes, shapesOf(checked));
+    const findings = applyPolicy(this.linter.lint(catalog), this.config).findings.filter(
+      (finding) => !fold.unknown.has(finding.pointer ?? '') && !isOutdated(finding),
+    );
+    return placeInSource(checked.showing(catalog), findings, CATALOG_RULES)
+      .filter(({ location }) => location?.file === file)
+      .map((finding) => ({ ...finding, patches: finding.patches?.map((patch) => withinFile(patch, file)) }));
   }
 
-  private lintAll(): Finding[] {
+  /** The items whose files do not import this one. */
+  private itemsApartFrom(file: string): Set<string> {
     const { project, record } = this;
-    const origin = { entry: this.entry, homes: record.homes };
-    const checked = new SourceMap(this.catalog, project, origin);
-    const { changes, unknown } = foldSource(checked, record.texts);
-    const catalog = this.folded.with(changes);
-    const findings = applyPolicy(this.linter.lint(catalog), this.config).findings;
-    const known = findings.filter(({ pointer = '' }) => !unknown.has(pointer));
-    return placeInSource(checked.showing(catalog), known, CATALOG_RULES);
+    const apart = new Set(
+      [...new Set(Object.values(record.homes))].filter((home) => !project.reachableFrom(home).has(file)),
+    );
+    return new Set(Object.keys(record.homes).filter((pointer) => apart.has(record.homes[pointer]!)));
   }
+}
+
+/** Who else uses another file's literals has not been looked at. */
+function withinFile(patch: Patch, file: string): Patch {
+  return patch.edits?.every(({ location }) => location.file === file)
+    ? patch
+    : { ...patch, edits: undefined };
 }

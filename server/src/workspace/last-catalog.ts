@@ -75,7 +75,8 @@ export async function readLastCatalogs(root: string): Promise<LastCatalog[]> {
         ),
       ]);
       if (!Array.isArray(catalog?.tools)) return [];
-      const isWhole = typeof record?.start === 'string' && isObject(record.homes) && isObject(record.texts);
+      const isWhole =
+        typeof record?.start === 'string' && [record.homes, record.texts, record.shapes].every(isObject);
       return [
         {
           name: name.slice(0, -CATALOG_SUFFIX.length),

@@ -1,8 +1,8 @@
 // Tells from a server's command whether its code is this workspace's, and where that code starts.
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, delimiter, dirname, join, resolve } from 'node:path';
 import type { Launch, StdioLaunch } from '../formats/target.ts';
-import { languageOf } from '../locate/source/model.ts';
+import { languageOf, type Language } from '../locate/source/model.ts';
 import { isInside } from './files.ts';
 
 export interface ServerOrigin {
@@ -10,12 +10,16 @@ export interface ServerOrigin {
   start: string;
   /** Nothing shows where its code is, as with a URL, a container or a compiled program. */
   isDoubtful?: boolean;
+  /** The only language that it can be written in. */
+  language?: Language;
 }
 
 const INSTALLED = /(^|[\\/])(node_modules|site-packages|\.?venv)([\\/]|$)/;
 const FETCHES_PACKAGE = /^(npx|bunx|pnpx|uvx|pipx|dlx)$/;
 const RUNS_FILES = /^(tsx|ts-node(-esm)?|vite-node|jiti|bun|deno|node|nodemon|fastmcp|mcp|python[\d.]*)$/;
 const RUNS_PROJECT = /^(npm|pnpm|yarn|bun|deno|node|uv|poetry|pdm|hatch|pipenv|go|make|just|task)$/;
+const RUNS_INSTALLED = /^(uv|poetry|pdm|hatch|pipenv)$/;
+const LOADER = /node_modules[\\/](tsx|ts-node|vite-node|jiti|npm)[\\/]/;
 const FOLDER_OPTION = /^(--directory|--project|--prefix|--cwd|--dir|-C|--from)$/;
 const OPTION_WITH_VALUE = /^(--import|--require|-r|--loader|--with|--python|--package|-p|--env-file)$/;
 
@@ -32,49 +36,35 @@ export function serverOrigin(root: string, launch: Launch): ServerOrigin | undef
     const inside = real.slice(realRoot.length);
     return isInside(realRoot, real) && !INSTALLED.test(inside) ? join(root, inside) : undefined;
   };
-  const originAt = (path: string): ServerOrigin | undefined => {
-    const start = existsSync(path) ? own(path) : undefined;
+  const originAt = (path: string | undefined): ServerOrigin | undefined => {
+    const start = path !== undefined && existsSync(path) ? own(path) : undefined;
     return start === undefined ? undefined : { start };
   };
 
   const { words, folder } = readCommand(launch);
-  let runsProject = false;
+  let runner: string | undefined;
+  let fetches = false;
   for (const [index, word] of words.entries()) {
-    const previous = programName(words[index - 1] ?? '');
-    const path = resolve(folder, word.replace(/(\.py):\w+$/, '$1'));
-    if (previous === '-m') return originAt(pythonModule(folder, word) ?? '');
-    if (word.startsWith('-')) continue;
-    if (languageOf(path) && existsSync(path)) return originAt(path);
     const name = programName(word);
-    const isFetched = words
-      .slice(0, index)
-      .findLast((other) => !other.startsWith('-'))
-      ?.match(/[^\\/]*$/)?.[0];
-    if (FETCHES_PACKAGE.test(programName(isFetched ?? '')) && !RUNS_FILES.test(name)) {
-      if (word.startsWith('.') || folder !== launch.cwd)
-        return originAt(word.startsWith('.') ? path : folder);
-      return declaresProgram(folder, word) ? originAt(folder) : undefined;
-    }
-    if (previous === 'run' && programName(words[0]!) === 'go') return originAt(path);
-    if (RUNS_PROJECT.test(name)) runsProject = true;
-    else if (!RUNS_FILES.test(name) && existsSync(path) && /[\\/.]/.test(word)) {
-      // A link in node_modules/.bin leads to the file that runs.
-      if (languageOf(realpathSync(path))) return originAt(realpathSync(path));
-      if (index > 0 && runsProject) return originAt(path);
-      if (own(path) && statSync(path).isFile()) return { start: dirname(own(path)!) };
-    }
+    const path = resolve(folder, word.replace(/(\.py):\w+$/, '$1'));
+    const file = /[\\/.]/.test(word) && existsSync(path) ? realpathSync(path) : undefined;
+    if (word.startsWith('-')) continue;
+    if (FETCHES_PACKAGE.test(name)) fetches = true;
+    else if (RUNS_PROJECT.test(name) || RUNS_FILES.test(name) || LOADER.test(word)) {
+      runner = RUNS_PROJECT.test(name) ? name : runner;
+      fetches = false;
+    } else if (words[index - 1] === '-m') return originAt(pythonModule(folder, word, launch.env.PYTHONPATH));
+    else if (file && (languageOf(file) || fetches || runner)) return originAt(file);
+    else if (fetches) return declaresProgram(folder, name) ? originAt(folder) : undefined;
+    else if (declaresProgram(folder, name)) return originAt(folder);
+    else if (file && own(file) && statSync(file).isFile()) return { start: dirname(own(file)!) };
   }
+  // These also run programs that are merely installed.
   const start = originAt(folder)?.start;
-  const program = programName(words.findLast((_, index) => index === 0 || words[index - 1] === 'run')!);
-  if (start !== undefined && declaresProgram(folder, program)) return { start };
-  const isInstalled =
-    words[0] !== undefined && INSTALLED.test(words[0]) && !RUNS_FILES.test(programName(words[0]));
-  if (isInstalled) return undefined;
-  if (runsProject)
-    return start === undefined
-      ? undefined
-      : { start, isDoubtful: /^(uv|poetry|pdm|pipenv)$/.test(programName(words[0]!)) };
-  return { start: start ?? root, isDoubtful: true };
+  if (runner) return start === undefined ? undefined : { start, isDoubtful: RUNS_INSTALLED.test(runner) };
+  // Any other program can be this workspace's only if it was compiled from it, or is in a container.
+  const isContainer = words.some((word) => /^(docker|podman)$/.test(programName(word)));
+  return { start: start ?? root, isDoubtful: true, language: isContainer ? undefined : 'go' };
 }
 
 /** The command's words without the options that take a value, and the folder that it works in. */
@@ -95,9 +85,9 @@ function readCommand({ command, args, cwd }: StdioLaunch): { words: string[]; fo
   return { words, folder };
 }
 
-function pythonModule(folder: string, name: string): string | undefined {
-  return ['.', 'src']
-    .map((base) => join(folder, base, ...name.split('.')))
+function pythonModule(folder: string, name: string, searchPath = ''): string | undefined {
+  return ['.', 'src', ...searchPath.split(delimiter)]
+    .map((base) => resolve(folder, base, ...name.split('.')))
     .flatMap((path) => [`${path}.py`, join(path, '__main__.py')])
     .find((path) => existsSync(path));
 }

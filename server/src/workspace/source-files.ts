@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, statSync, type Dirent } from 'no
 import { join, posix } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import ignore, { type Ignore } from 'ignore';
-import { languageOf, type SourceFile } from '../locate/source/model.ts';
+import { languageOf, type Language, type SourceFile } from '../locate/source/model.ts';
 
 export interface Sources {
   /** Nearest to the start first. */
@@ -23,6 +23,8 @@ interface Folder {
 const MAX_FOLDERS = 1500;
 const MAX_FILES = 2000;
 const MAX_FILE_BYTES = 1_500_000;
+/** A larger one is a bundle, slow to parse and no better to read than the catalog. */
+const MAX_GENERATED_BYTES = 300_000;
 const MAX_TOTAL_BYTES = 16_000_000;
 const MAX_MILLISECONDS = 1500;
 /** The server's first frames must not wait behind the search. */
@@ -64,7 +66,7 @@ function looksGenerated(file: string, text: string, siblings: Set<string>): bool
 }
 
 /** The workspace's source files, outwards from `start` (a file or folder, relative to the root) up to fixed limits. */
-export async function readSources(root: string, start: string): Promise<Sources> {
+export async function readSources(root: string, start: string, only?: Language): Promise<Sources> {
   const sources: Sources = { files: [], jsonFiles: [] };
   const leadsToStart = (path: string): boolean => `${start}/`.startsWith(`${path}/`);
   const queue: Folder[] = [{ path: '', distance: 0, rules: [], isIgnored: false }];
@@ -101,6 +103,7 @@ export async function readSources(root: string, start: string): Promise<Sources>
         sources.jsonFiles.push(path);
       } else if (
         languageOf(path) &&
+        (!only || languageOf(path) === only) &&
         (isOnTheWay || (entry.isFile() && !SKIPPED_FILE.test(entry.name) && hasRoom()))
       ) {
         const text = readSource(join(root, path));
@@ -111,7 +114,8 @@ export async function readSources(root: string, start: string): Promise<Sources>
           ignores(rules, path) ||
           looksGenerated(path, text, names) ||
           hasSourceTwin(root, path);
-        sources.files.push({ file: path, text, generated });
+        const isBundle = generated && text.length > MAX_GENERATED_BYTES;
+        sources.files.push({ file: path, text: isBundle ? '' : text, generated });
       }
       if (performance.now() - sliceBegan > SLICE_MILLISECONDS) {
         await nextTurn();

@@ -30,11 +30,19 @@ const SYNONYMS: Record<string, readonly string[]> = {
   default: ['defaultstring', 'defaultnumber', 'defaultbool', 'defaultarray', 'prefault'],
   additionalproperties: ['strict', 'passthrough', 'catchall', 'loose'],
 };
+const MIRROR_KEY = /^(properties|anyof|oneof|allof|enum|required|type|description|ref)$/;
 const PROPERTY_OPTION = /^With(String|Number|Integer|Boolean|Array|Object|Any|Argument)$/;
+
+const plainKeys = new Map<string, string>();
 
 /** `inputSchema`, `input_schema` and `WithInputSchema` are one key. */
 export function plainKey(key: string): string {
-  return key.replace(/^With(?=[A-Z])|Annotation$|[^\p{L}\p{N}]/gu, '').toLowerCase();
+  let plain = plainKeys.get(key);
+  if (plain === undefined) {
+    plain = key.replace(/^With(?=[A-Z])|Annotation$|[^\p{L}\p{N}]/gu, '').toLowerCase();
+    plainKeys.set(key, plain);
+  }
+  return plain;
 }
 
 /** A call as the member that it sets: `.describe(text)` or `WithDescription(text)`. */
@@ -55,13 +63,13 @@ function calleeWord({ callee }: Call): Node {
 export function isMirror(record: Rec, values: Values): boolean {
   if (record.form === 'type') return false;
   return record.entries.some((entry) => {
-    const value = entry.value && values.resolve(entry.value);
     const key = plainKey(values.keyOf(entry) ?? '');
+    const value = MIRROR_KEY.test(key) && entry.value && values.resolve(entry.value);
     if (!value) return false;
     if (key === 'properties') return value.kind === 'record' && !isMirror(value, values);
     if (/^(anyof|oneof|allof|enum|required)$/.test(key)) return value.kind === 'list';
     if (key === 'type' && value.kind === 'list') return true;
-    return /^(type|description|ref)$/.test(key) && hasText(wordingOf(value, values));
+    return hasText(wordingOf(value, values));
   });
 }
 

@@ -1,9 +1,10 @@
 // Carries what has been typed in the source since a check into that check's catalog.
 import type { Catalog } from '../../formats/catalog.ts';
-import { isObject, member, toPath, toPointer, type Json } from '../../formats/json.ts';
+import { isObject, member, toPath, type Json } from '../../formats/json.ts';
 import type { SourceRecord, WrittenText } from '../../formats/source-record.ts';
 import { dedent } from './literals.ts';
-import type { SourceMap } from './source-map.ts';
+import { shapesOf } from './shapes.ts';
+import { itemOf, type SourceMap } from './source-map.ts';
 import type { Spot } from './spot.ts';
 import { isHole, type Wording } from './wording.ts';
 
@@ -50,15 +51,15 @@ const asServed = (served: Json | undefined): WrittenText => (typeof served === '
 const isSame = (a: WrittenText, b: WrittenText): boolean => JSON.stringify(a) === JSON.stringify(b);
 
 /** What the source says at the time of a check, wherever that is not just what was served. */
-export function recordSource(map: SourceMap): Pick<SourceRecord, 'homes' | 'texts'> {
+export function recordSource(map: SourceMap): Pick<SourceRecord, 'homes' | 'texts' | 'shapes'> {
   const [homes, texts]: [SourceRecord['homes'], SourceRecord['texts']] = [{}, {}];
   eachText(map, (pointer, served, spot, owner) => {
     const { source } = (owner.declaration?.site ?? owner.found.label).module;
     if (source.generated) return;
-    if (owner.declaration || spot === owner) homes[toPointer(toPath(pointer).slice(0, 2))] = source.file;
+    if (owner.declaration || spot === owner) homes[itemOf(pointer)] = source.file;
     if (!isSame(written(spot, owner), asServed(served))) texts[pointer] = written(spot, owner);
   });
-  return { homes, texts };
+  return { homes, texts, shapes: shapesOf(map) };
 }
 
 export function foldSource(map: SourceMap, texts: SourceRecord['texts']): Fold {
@@ -71,6 +72,12 @@ export function foldSource(map: SourceMap, texts: SourceRecord['texts']): Fold {
       now.length > 0 ? servedAs(now, then, typeof served === 'string' ? served : undefined) : undefined;
     if (isDamaged || (now.length > 0 && text === undefined)) fold.unknown.add(pointer);
     else fold.changes.set(pointer, text);
+  });
+  map.survey((pointer, served, spot) => {
+    const node = pointer.endsWith('/default') ? spot?.node : undefined;
+    const isLiteral = node?.kind === 'atom' || node?.kind === 'text';
+    if (isLiteral && typeof node.value === typeof served && node.value !== served)
+      fold.changes.set(pointer, node.value);
   });
   for (const [pointer, item] of map.items) {
     for (const hint of pointer.startsWith('/tools/') ? HINTS : []) {
@@ -145,13 +152,19 @@ function findLoosely(
 export class FoldedCatalog {
   private readonly items = new Map<string, { key: string; item: Json | undefined }>();
 
+  private changes: Fold['changes'] = new Map();
+
   constructor(private readonly catalog: Catalog) {}
 
-  with(changes: Fold['changes']): Catalog {
+  /** The changes to `unaffected` items are kept from earlier folds. */
+  with(fold: Fold, unaffected: ReadonlySet<string>): Catalog {
+    const kept = [...this.changes].filter(([pointer]) => unaffected.has(itemOf(pointer)));
+    const changes = (this.changes = new Map([...kept, ...fold.changes]));
+    if (changes.size === 0) return this.catalog;
     const byItem = new Map<string, [string[], Json | undefined][]>();
     for (const [pointer, value] of changes) {
       const path = toPath(pointer);
-      const item = toPointer(path.slice(0, 2));
+      const item = itemOf(pointer);
       byItem.set(item, [...(byItem.get(item) ?? []), [path.slice(2), value]]);
     }
     const folded: Record<string, Json | undefined> = { ...(this.catalog as Record<string, Json>) };

@@ -3,7 +3,7 @@ import type { Catalog } from '../../formats/catalog.ts';
 import { member, type Json } from '../../formats/json.ts';
 import { declarationsIn, type Declaration, type ItemKind } from './declaration.ts';
 import { plainKey } from './fields.ts';
-import type { SourceFile } from './model.ts';
+import { lastName, type SourceFile } from './model.ts';
 import { distance, type Project } from './project.ts';
 import { Spot } from './spot.ts';
 import type { Values } from './values.ts';
@@ -26,6 +26,8 @@ export interface Origin {
   isDoubtful?: boolean;
   /** The file that declared each item at the last check, by pointer. Set once the source may have moved on. */
   homes?: Record<string, string>;
+  /** Items that the file at hand has no part in, and that are passed over. */
+  unaffected?: Set<string>;
 }
 
 interface Item {
@@ -59,8 +61,8 @@ export const DECLARES =
   /\b(?:register|add|define|create|new)_?(?:tool|prompt|resource)|[.@](?:tool|prompt|resource)\b|\bTool[({]|input_?schema/i;
 const MAY_DECLARE = /tool|prompt|resource|descri|"""/i;
 const POSSIBLE_NAMES = /["'`]([^"'`\n]{1,200})(?=["'`])|\bdef (\w+)|^[ \t]*(\w+): (?:\{|[\w.]+\()/gm;
-/** Characters parsed in search of tools whose names no file spells. */
-const SEARCH_BUDGET = 600_000;
+/** Characters parsed in search of tools that the likeliest files do not declare. */
+const SEARCH_BUDGET = { source: 600_000, generated: 100_000 };
 
 const namesInFile = new WeakMap<SourceFile, Set<string>>();
 
@@ -120,7 +122,7 @@ class Matcher {
   private readonly servedNames: Set<string>;
   private byName = new Map<string, Reading[]>();
   /** Declarations whose names are computed, or are not in the catalog. */
-  private strays: Reading[] = [];
+  private strays: (Reading & { description: Wording })[] = [];
   private reachable?: Set<string>;
 
   constructor(
@@ -134,7 +136,8 @@ class Matcher {
 
   run(): Map<string, Spot> {
     const { files } = this.project;
-    const homes = this.origin.homes && new Set(Object.values(this.origin.homes));
+    const homes =
+      this.origin.homes && new Set(this.open.flatMap(({ pointer }) => this.origin.homes![pointer] ?? []));
     this.search(
       files.filter(({ generated }) => !generated),
       homes,
@@ -144,27 +147,26 @@ class Matcher {
   }
 
   private get open(): Item[] {
-    return this.items.filter(({ pointer }) => !this.spots.has(pointer));
+    return this.items.filter(
+      ({ pointer }) => !this.spots.has(pointer) && !this.origin.unaffected?.has(pointer),
+    );
   }
 
   private search(files: SourceFile[], homes?: Set<string>): void {
     if (this.open.length === 0) return;
     [this.byName, this.strays] = [new Map(), []];
-    const first = new Set(homes ? files.filter(({ file }) => homes.has(file)) : spelling(this.open, files));
+    const spelt = homes ? files.filter(({ file }) => homes.has(file)) : spelling(this.open, files);
+    const first = new Set(spelt.filter(({ text }) => homes ?? DECLARES.test(text)));
     for (const source of first) this.index(source);
     for (const item of this.open) this.settle(item, this.named(item), true);
     if (this.open.length === 0) return;
 
-    let room = SEARCH_BUDGET;
-    // A declaration may have been moved since the check, but not one that was never found.
-    const moved =
-      homes &&
-      spelling(
-        this.open.filter(({ pointer }) => this.origin.homes![pointer]),
-        files,
-      );
-    for (const source of moved ?? files) {
-      if (first.has(source) || source.text.length > room || !DECLARES.test(source.text)) continue;
+    // After a check, a declaration may have been moved; one that was never found is not looked for again.
+    const lost = this.open.filter(({ pointer }) => !homes || this.origin.homes![pointer]);
+    const declaring = homes ? [] : files.filter(({ text }) => DECLARES.test(text));
+    let room = SEARCH_BUDGET[files[0]?.generated ? 'generated' : 'source'];
+    for (const source of new Set([...spelling(lost, files), ...declaring])) {
+      if (first.has(source) || source.text.length > room) continue;
       room -= source.text.length;
       this.index(source);
     }
@@ -183,9 +185,11 @@ class Matcher {
       const name = plainText(reading.name);
       if (name !== undefined && this.servedNames.has(name)) {
         this.byName.set(name, [...(this.byName.get(name) ?? []), reading]);
-      } else if (declaration.kind || this.looksDeclared(Spot.ofItem(declaration, null, this.values))) {
-        this.strays.push(reading);
+        continue;
       }
+      const spot = Spot.ofItem(declaration, null, this.values);
+      if (declaration.kind || this.looksDeclared(spot))
+        this.strays.push({ ...reading, description: spot.child('description')?.wording ?? [] });
     }
   }
 
@@ -212,7 +216,11 @@ class Matcher {
           Object.keys(member(member(item.served, 'inputSchema'), 'properties') ?? {}).length > 0;
         const fits = hasParameters
           ? coverage >= 0.5
-          : declaration.args.length > 0 || !!declaration.func || this.looksDeclared(spot);
+          : declaration.args.length > 0 ||
+            declaration.site.kind !== 'call' ||
+            !!declaration.func ||
+            /^new/i.test(lastName(declaration.site.callee)) ||
+            this.looksDeclared(spot);
         if (this.origin.homes?.[item.pointer] === file) return isDeclared || coverage > 0 ? [evidence] : [];
         if (!isDeclared || this.origin.homes) return [];
         if (this.origin.isDoubtful) return fits && !contradicts && !item.description ? [evidence] : [];
@@ -225,15 +233,16 @@ class Matcher {
   /** A name that is computed, that a framework has prefixed, or that has been changed since the check. */
   private unnamed(item: Item): Match[] {
     const [servedName = ''] = item.names;
-    return this.strays.flatMap(({ declaration, name }) => {
+    return this.strays.flatMap(({ declaration, name, description }) => {
       const isHome = this.origin.homes?.[item.pointer] === declaration.site.module.source.file;
       const fitsName = !!align(name, servedName);
-      if (!fitsName && !isHome) return [];
+      const isLikeName = fitsName && knownLength(name) >= 3;
+      if (!isLikeName && !((fitsName || isHome) && hasText(description))) return [];
       const evidence = this.weigh(item, declaration);
       if (!evidence) return [];
       const written = evidence.spot.child('description')?.wording ?? [];
       const isTelling = evidence.agrees && knownLength(written) * 2 >= squeeze(item.description!).length;
-      if (fitsName && knownLength(name) >= 3) {
+      if (isLikeName) {
         return evidence.agrees ||
           (evidence.coverage === 1 && (isHome || !item.description) && !this.origin.isDoubtful)
           ? [evidence]

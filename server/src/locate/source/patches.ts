@@ -3,6 +3,7 @@ import type { Finding, Operation, Patch, TextEdit } from '../../formats/finding.
 import type { Place, Text } from './model.ts';
 import { planOperation, type Plan } from './plan.ts';
 import type { SourceMap } from './source-map.ts';
+import { isOption } from './values.ts';
 import { isHole } from './wording.ts';
 
 interface Users {
@@ -85,11 +86,14 @@ export class PatchWriter {
         typeof served === 'object'
           ? spot.parts
               .map(({ node }) => node)
-              .filter((node) => node.kind === 'record' || node.kind === 'call')
+              .filter((node) => node.kind === 'record' || (node.kind === 'call' && !isOption(node)))
           : [];
+      const { holder } = spot.found;
+      const option = holder?.kind === 'call' && isOption(holder) ? holder : undefined;
       const isList = Array.isArray(served) || spot.role === 'properties';
       for (const place of new Set([
         spot.found.entry,
+        option,
         spot.node,
         spot.declaration?.func,
         ...literals,

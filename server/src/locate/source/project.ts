@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { Lines } from '../lines.ts';
 import { FRONT_ENDS } from './languages/index.ts';
 import type { FrontEnd, Parse } from './languages/reader.ts';
-import { languageOf, type Import, type Language, type Module, type SourceFile } from './model.ts';
+import { languageOf, type Language, type Module, type SourceFile } from './model.ts';
 
 /** Characters parsed in all. Past this, further files count as unreadable and their findings fall back. */
 const PARSE_BUDGET = 4_000_000;
@@ -28,6 +28,7 @@ export class Project {
   private readonly parses = new Map<string, Parse>();
   private readonly frontEnds = new Map<Language, FrontEnd>();
   private readonly resolved = new Map<string, string[]>();
+  private readonly importPaths = new WeakMap<SourceFile, string[]>();
   private parsed = 0;
 
   constructor(files: readonly SourceFile[]) {
@@ -40,10 +41,6 @@ export class Project {
 
   source(file: string): SourceFile | undefined {
     return this.sources.get(file);
-  }
-
-  isParsed(file: string): boolean {
-    return this.modules.has(file);
   }
 
   /** Loads the grammars for these files. Those of other languages stay unread. */
@@ -90,17 +87,15 @@ export class Project {
   }
 
   /** The files that an import names: one, or all of a Go package. */
-  filesOf({ module, from }: Pick<Import, 'module' | 'from'>): string[] {
-    const { file } = module.source;
+  filesOf(file: string, from: string): string[] {
+    const language = languageOf(file)!;
     const key = `${file}\n${from}`;
     let files = this.resolved.get(key);
     if (!files) {
-      files = this.findFiles(file, module.language, from).filter(
-        (found) => languageOf(found) === module.language,
-      );
+      files = this.findFiles(file, language, from).filter((found) => languageOf(found) === language);
       // Where `x.js` was built beside `x.ts`, the source comes first.
       files.sort((a, b) => Number(this.sources.get(a)!.generated) - Number(this.sources.get(b)!.generated));
-      this.resolved.set(key, (files = module.language === 'go' ? files : files.slice(0, 1)));
+      this.resolved.set(key, (files = language === 'go' ? files : files.slice(0, 1)));
     }
     return files;
   }
@@ -138,16 +133,27 @@ export class Project {
   reachableFrom(entry: string): Set<string> {
     const reached = new Set([entry]);
     for (const file of reached) {
-      const module = this.module(file);
-      if (!module) continue;
-      const links = module.imports.flatMap(({ from, name }) =>
-        name && module.language === 'python' ? [from, submodule(from, name)] : [from],
-      );
-      if (module.language === 'go') links.push('.');
-      for (const from of links) for (const next of this.filesOf({ module, from })) reached.add(next);
+      const source = this.sources.get(file);
+      if (!source) continue;
+      if (!this.importPaths.has(source))
+        this.importPaths.set(source, importPaths(source.text, languageOf(file)));
+      for (const from of this.importPaths.get(source)!)
+        for (const next of this.filesOf(file, from)) reached.add(next);
     }
     return reached;
   }
+}
+
+/** Read from the text, as this only ranks candidates and must not cost a parse of the whole server. */
+function importPaths(text: string, language: Language | undefined): string[] {
+  const captured = (pattern: RegExp): string[] => Array.from(text.matchAll(pattern), ([, path]) => path!);
+  if (language === 'javascript') return captured(/\b(?:from|import|require)\s*\(?['"]([^'"\n]+)['"]/g);
+  if (language === 'go') return ['.', ...captured(/^(?:import|\t) ?(?:[\w.]+ )?"([^"\n]+)"/gm)];
+  const statements = text.matchAll(/^[ \t]*(?:from ([\w.]+) )?import (\([^)]*|.*)/gm);
+  return [...statements].flatMap(([, from, list]) => {
+    const names = list!.match(/[\w.]+/g) ?? [];
+    return from ? [from, ...names.map((name) => submodule(from, name))] : names;
+  });
 }
 
 /** In Python, `from a import b` may name the module `a.b`. */

@@ -17,7 +17,7 @@ interface Splice {
 }
 
 export function lineBreakOf({ source }: Module): string {
-  return source.text.includes('\r\n') ? '\r\n' : '\n';
+  return /\r?\n/.exec(source.text)?.[0] ?? '\n';
 }
 
 export function indentAt({ source, lines }: Module, offset: number): string {

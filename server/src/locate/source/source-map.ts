@@ -16,9 +16,17 @@ export interface Reach {
   rest: string[];
 }
 
+type Surveyed = [pointer: string, served: Json | undefined, spot: Spot | undefined];
+
+/** The pointer of the tool, prompt or resource that a pointer leads into. */
+export function itemOf(pointer: string): string {
+  return pointer.split('/', 3).join('/');
+}
+
 /** Where each value of one catalog comes from, in one state of the source. */
 export class SourceMap {
   private readonly referrers = new Map<Spot, Map<string, string[]>>();
+  private surveyed?: Surveyed[];
   private instructionsSpot?: { spot?: Spot };
 
   constructor(
@@ -37,6 +45,7 @@ export class SourceMap {
 
   /** The same declarations, for a catalog in which some values have changed. */
   showing(catalog: Catalog): SourceMap {
+    if (catalog === this.catalog) return this;
     const items = [...this.items].map(([pointer, spot]): [string, Spot] => {
       const served = valueAt(catalog as Json, toPath(pointer))!;
       return [pointer, served === spot.served ? spot : Spot.ofItem(spot.declaration!, served, this.values)];
@@ -44,16 +53,27 @@ export class SourceMap {
     return new SourceMap(catalog, this.project, this.origin, this.values, new Map(items));
   }
 
+  /** Whether any of the catalog is in source that the author edits. */
+  get isInSource(): boolean {
+    return [...this.items.values()].some(({ found }) => !found.label.module.source.generated);
+  }
+
   reach(pointer: string): Reach | undefined {
     const path = toPath(pointer);
-    const root = path[0] === 'instructions' ? this.instructions : this.items.get(toPointer(path.slice(0, 2)));
+    const root = path[0] === 'instructions' ? this.instructions : this.items.get(itemOf(pointer));
     return root && this.follow([root], path.slice(2));
   }
 
   /** Visits every value of the catalog's items, with its spot if it has one. */
-  survey(visit: (pointer: string, served: Json | undefined, spot: Spot | undefined) => void): void {
+  survey(visit: (...value: Surveyed) => void): void {
+    this.surveyed ??= this.walkAll();
+    for (const value of this.surveyed) visit(...value);
+  }
+
+  private walkAll(): Surveyed[] {
+    const all: Surveyed[] = [];
     const walk = (pointer: string, served: Json | undefined, trail: Spot[] | undefined): void => {
-      visit(pointer, served, trail?.at(-1));
+      all.push([pointer, served, trail?.at(-1)]);
       if (typeof served !== 'object' || served === null) return;
       for (const key of Object.keys(served)) {
         const [at, child] = [pointer + toPointer([key]), member(served, key)];
@@ -74,9 +94,11 @@ export class SourceMap {
       if (!Array.isArray(served)) continue;
       served.forEach((item, index) => {
         const spot = this.items.get(`/${list}/${index}`);
-        walk(`/${list}/${index}`, item, spot && [spot]);
+        if (!this.origin.unaffected?.has(`/${list}/${index}`))
+          walk(`/${list}/${index}`, item, spot && [spot]);
       });
     }
+    return all;
   }
 
   private follow(start: Spot[], steps: string[], seen = new Set<string>()): Reach {
@@ -112,7 +134,8 @@ export class SourceMap {
   private findInstructions(): Spot | undefined {
     const served = this.catalog.instructions;
     const home = this.origin.homes?.['/instructions'];
-    if (!served || (this.origin.homes && !home)) return undefined;
+    if (!served || (this.origin.homes && !home) || this.origin.unaffected?.has('/instructions'))
+      return undefined;
     const files = this.project.files
       .filter(({ file, text }) => (home ? file === home : /instructions["']?\s*[:=(,}]/i.test(text)))
       .sort((a, b) => Number(a.generated) - Number(b.generated));

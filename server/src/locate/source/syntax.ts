@@ -19,7 +19,7 @@ export function replacement(place: Place, code: string): TextEdit {
 
 function quoteOf({ language, source }: Module): string {
   if (language === 'go') return '"';
-  const count = (pattern: RegExp): number => source.text.match(pattern)?.length ?? 0;
+  const count = (pattern: RegExp): number => source.text.slice(0, 2000).match(pattern)?.length ?? 0;
   return count(/[\s(=]'/g) > count(/[\s(=]"/g) ? "'" : '"';
 }
 

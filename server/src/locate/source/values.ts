@@ -1,5 +1,14 @@
 // Follows names, imports and calls to what they stand for, without running anything.
-import { lastName, type Call, type Entry, type Import, type Module, type Name, type Node } from './model.ts';
+import {
+  lastName,
+  type Call,
+  type Entry,
+  type Import,
+  type Member,
+  type Module,
+  type Name,
+  type Node,
+} from './model.ts';
 import { submodule, type Project } from './project.ts';
 
 /** One of the nodes that together make a value. */
@@ -68,7 +77,9 @@ export class Values {
             else visit(arg, argsLevel);
           }
         }
-        const callee = this.resolve(node.callee);
+        // A chained call, as zod has, is a library's: looking each one up would cost the chain's length again.
+        const isChained = node.callee.kind === 'member' && node.callee.object.kind === 'call';
+        const callee = isChained ? (node.callee as Member).object : this.resolve(node.callee);
         if (callee.kind === 'function') for (const result of callee.returns) visit(result, level);
         else visit(callee, name === 'array' && node.args.length === 0 ? level + 1 : level);
       } else {
@@ -124,19 +135,23 @@ export class Values {
     if (found && found !== link) return found;
     if (link.module.language === 'python') {
       const inner: Import = { ...link, from: submodule(link.from, name), name: undefined };
-      return this.project.filesOf(inner).length > 0 ? inner : undefined;
+      return this.filesOf(inner).length > 0 ? inner : undefined;
     }
-    if (this.project.filesOf(link).length === 0 || link.module.language === 'go') return undefined;
+    if (this.filesOf(link).length === 0 || link.module.language === 'go') return undefined;
     // CommonJS: the default export is the module, and the module's names are those of `module.exports`.
     if (name === 'default') return { ...link, name: undefined };
     const whole = this.inFiles(link, 'default');
     return whole && { ...link, kind: 'member', object: whole, name };
   }
 
+  private filesOf({ module, from }: Pick<Import, 'module' | 'from'>): string[] {
+    return this.project.filesOf(module.source.file, from);
+  }
+
   private inFiles(link: Pick<Import, 'module' | 'from'>, name: string, seen?: Set<Module>): Node | undefined {
     // Only a file that spells the name, or passes on all of another's, is worth parsing.
     const sign = name === 'default' ? 'export' : name.replace(/^\./, ') ');
-    for (const file of this.project.filesOf(link)) {
+    for (const file of this.filesOf(link)) {
       const { text } = this.project.source(file)!;
       if (!text.includes(sign) && !/(?:export|import) \*|__exportStar/.test(text)) continue;
       const module = this.project.module(file);

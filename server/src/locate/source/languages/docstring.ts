@@ -9,7 +9,7 @@ const SECTION =
 const HEADS = [
   /^([ \t]*):param +(?:[^:\n]+ )?(\w+): *(?=\S)/gm,
   /^([ \t]*)(\w+)(?: : .*)?\r?\n\1[ \t]+(?=\S)/gm,
-  /^([ \t]*)(\w+)(?: ?\(.*?\))?:\s+(?=\S)/gm,
+  /^([ \t]*)(\w+)(?: ?\(.*?\))?:(?=\s+\S)/gm,
 ];
 
 /** Where each parameter is described in the docstring that `body` spans. */
@@ -21,7 +21,7 @@ export function parameterLines(source: string, body: Span): Map<string, Span> {
   for (const head of HEADS) {
     for (const { 0: whole, 1: indent, 2: name, index } of text.matchAll(head)) {
       if (index < sections || found.has(name!)) continue;
-      const start = index + whole.length;
+      const start = index + whole.length + text.slice(index + whole.length).search(/\S/);
       // The description goes on for as long as its lines are indented further than the name.
       const rest = new RegExp(`.*(?:\\r?\\n${indent}[ \\t]+\\S.*)*`, 'y');
       rest.lastIndex = start;
