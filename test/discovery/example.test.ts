@@ -30,7 +30,9 @@ async function signIn(env) {
 }
 
 test('check builds the example and finds its flaws, none of them an error', () => {
-  expect(report.findings.map(({ tool, rule }) => `${tool} ${rule}`)).toEqual(expect.arrayContaining(FLAWS));
+  expect(report.findings.map(({ tool, rule }) => `${tool} ${rule}`)).toEqual(
+    expect.arrayContaining([...FLAWS, 'search_issues empty-result-as-error']),
+  );
 });
 
 test('in tools.json each flaw has a quick fix', async () => {

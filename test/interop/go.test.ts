@@ -10,15 +10,15 @@ const binary = join(root, process.platform === 'win32' ? 'inventory.exe' : 'inve
 beforeAll(() => promisify(execFile)('go', ['build', '-o', binary], { cwd: root }));
 
 test('a Go server is found and checked with no set-up', async () => {
-  const { tools, findings, stderr } = await checkCleanly(root);
+  const { tools, called, findings, stderr } = await checkCleanly(root);
   expect(stderr).toContain('proposed from go.mod');
-  expect(tools).toBe(3);
+  expect([tools, called.sort()]).toEqual([3, ['get_item', 'search_items']]);
   expect(findings).toContainEqual(
     expect.objectContaining({ tool: 'adjust_stock', pointer: expect.stringContaining('/properties/delta') }),
   );
 });
 
 test('it is checked over HTTP', async () => {
-  const { tools } = await checkCleanly(root, '--url', await serveHttp([binary], root));
-  expect(tools).toBe(3);
+  const { tools, called } = await checkCleanly(root, '--url', await serveHttp([binary], root));
+  expect([tools, called.sort()]).toEqual([3, ['get_item', 'search_items']]);
 });

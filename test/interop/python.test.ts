@@ -15,9 +15,9 @@ beforeAll(async () => {
 });
 
 test('a Python server is found and checked with no set-up', async () => {
-  const { tools, findings, stderr } = await checkCleanly(root);
+  const { tools, called, findings, stderr } = await checkCleanly(root);
   expect(stderr).toContain('proposed from pyproject.toml');
-  expect(tools).toBe(4);
+  expect([tools, called.sort()]).toEqual([4, ['get_note', 'search_notes']]);
   expect(findings).toContainEqual(
     expect.objectContaining({ tool: 'get_note', pointer: expect.stringContaining('/properties/note_id') }),
   );
@@ -25,6 +25,6 @@ test('a Python server is found and checked with no set-up', async () => {
 
 test.each(['2026-07-28', '2025-06-18'])('it is checked over HTTP in revision %s', async (revision) => {
   const url = await serveHttp([program('notes-server')], root);
-  const { tools } = await checkCleanly(root, '--url', url, '--protocol', revision);
-  expect(tools).toBe(4);
+  const { tools, called } = await checkCleanly(root, '--url', url, '--protocol', revision);
+  expect([tools, called.sort()]).toEqual([4, ['get_note', 'search_notes']]);
 });
