@@ -2,7 +2,7 @@ import { perText } from './per-text.ts';
 import { before, matchesIn, spanOf, type Span } from './spans.ts';
 
 /** Values that prose lists side by side. */
-export interface ChoiceList {
+interface ChoiceList {
   values: string[];
   span: Span;
   isQuoted: boolean;
@@ -18,12 +18,20 @@ const listOf = (item: string): string => `${item}${GLOSS}(?:${SEPARATOR}${item}$
 
 const QUOTED_LIST = new RegExp(listOf(QUOTED), 'g');
 const BARE_LIST = new RegExp(
-  String.raw`(?<=: |\(|\b(?:of|are|be|either|-) )${listOf(BARE)}(?=[.;)](?:\s|$)|\)|\n|$)`,
+  String.raw`(?<=^|: |\(|\b(?:of|are|be|either|-) )${listOf(BARE)}(?=[.;)](?:\s|$)|\)|\n|$)`,
   'g',
 );
 const CLOSED =
   /\b(?:one of(?: the following)?|must be|either|can be|(?:valid|allowed|possible|accepted|supported|available) \w+(?: are)?|options(?: are)?|values(?: are)?|choices(?: are)?)[\s:[(]{1,4}$/i;
 const OPEN = /\b(?:e\.?g\b|examples?|such as|like|including|includes?|common|typical)/i;
+
+const BULLET = /^[ \t]{0,16}[-*•] ["'`]?([a-z][\w./-]{0,39})["'`]?(?: \(default\))?(?::| [-–=] )/gm;
+const EXPLAINED = /(?<=^|[,;.:] |\b(?:or|use) )["'`]([\w./-]{1,40})["'`](?= (?:for|to|is|means|[-–=]) |: )/gi;
+
+/** Values that each come with an explanation: "- fast: no checks", "'fast' for drafts, 'full' for print". */
+export const explainedChoicesIn = perText((text: string): string[][] =>
+  [BULLET, EXPLAINED].map((pattern) => matchesIn(text, pattern).map(([, value = '']) => value)),
+);
 
 export const choiceListsIn = perText((text: string): ChoiceList[] => {
   const read = (match: RegExpExecArray, isQuoted: boolean): ChoiceList => {

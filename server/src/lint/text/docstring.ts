@@ -1,7 +1,7 @@
 import { perTool, type Tool } from '../tool.ts';
 import { matchesIn, sentenceAround, spanOf, type Span } from './spans.ts';
 
-export interface DocEntry {
+interface DocEntry {
   name: string;
   nameSpan: Span;
   /** What is said of it, with any continuation lines. */

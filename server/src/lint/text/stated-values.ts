@@ -36,14 +36,14 @@ export class StatedValue implements Span {
   }
 }
 
-const LITERAL = String.raw`(?:["'\`](?<quoted>[^"'\`\n]{1,60})["'\`]|(?<bare>-?\d[\d,]{0,20}(?:\.\d{1,9})?[a-z%]{0,3}(?<!,)(?![\w/:-])|[a-z][\w-]{0,40}))`;
+const LITERAL = String.raw`(?:["'\`](?<quoted>[^"'\`\n]{1,60})["'\`]|(?<bare>-?\d[\d,]{0,20}(?:\.\d{1,9})?[a-z%]{0,3}(?<!,)(?![\w/:-])|[a-z][\w/-]{0,40}))`;
 const NUMBER = String.raw`(?<bare>-?\d[\d,]{0,20}(?:\.\d{1,9})?(?<!,))(?![\w/:-]|\.\d)`;
 const DEFAULT = new RegExp(
   String.raw`\bdefault(?:s? to|(?: value)?(?: is|:| ?=)|s?)\s{0,2}${LITERAL}`,
   'dgi',
 );
-const LABELLED = new RegExp(String.raw`(?<![\w.])${LITERAL} (?:\((?:the )?default\)|by default)`, 'dgi');
-const CONDITIONAL = /^\)?,? (?:for|when|if (?!not|omitted|un)|unless|on|in (?!sec|milli|ms)|with|or)\b/i;
+const LABELLED = new RegExp(String.raw`(?<![\w.])${LITERAL} (?:\((?:the )?default[),]|by default)`, 'dgi');
+const CONDITIONAL = /^\)? (?:for|when|if (?!not|omitted|un)|unless|on|in (?!sec|milli|ms)|with|or)\b/i;
 
 export const statedDefaults = perText((text: string): StatedValue[] => {
   if (!/default/i.test(text)) return [];

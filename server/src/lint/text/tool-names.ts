@@ -11,7 +11,7 @@ import { contentWords, fold, singular, wordsOf } from './words.ts';
 const MOST_SEARCHES = 20;
 
 /** The names of a catalog's tools, and the habits that they show. */
-export class ToolNames {
+class ToolNames {
   private readonly exact: ReadonlySet<string>;
   /** By folded name, also without the first or last word, which many catalogs give to every tool. */
   private readonly loose = new Map<string, string>();

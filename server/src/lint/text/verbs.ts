@@ -62,14 +62,14 @@ const LEAD_IN =
   you for permanently irreversibly immediately recursively forcibly completely safely bulk batch`);
 
 /** The verb that a sentence opens with: "Deletes…", "Use this tool to delete…". */
-export function verbOfSentence(sentence: string): Verb | undefined {
+function verbOfSentence(sentence: string): Verb | undefined {
   const words = wordsOf(sentence);
   const index = words.findIndex((word) => !LEAD_IN.has(word));
   const isNoun = index < 0 || /^(?:a|the|this)$/.test(words[index - 1] ?? '');
   return isNoun ? undefined : verbAt([singular(words[index] ?? ''), ...words.slice(index + 1)], 0);
 }
 
-export interface ToolVerbs {
+interface ToolVerbs {
   opening: string;
   named?: Verb;
   described?: Verb;

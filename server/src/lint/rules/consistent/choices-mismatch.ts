@@ -1,7 +1,7 @@
 import { member, type Json } from '../../../formats/json.ts';
 import { listOf } from '../../../formats/words.ts';
 import type { Rule } from '../../rule.ts';
-import { choiceListsIn } from '../../text/choices.ts';
+import { choiceListsIn, explainedChoicesIn } from '../../text/choices.ts';
 import { example } from '../../text/example.ts';
 import { mentionsIn } from '../../text/mentions.ts';
 import { parametersOf, vocabularyOf } from '../../text/parameters.ts';
@@ -22,14 +22,18 @@ function strays(text: string, allowed: ReadonlySet<string>): string[] {
       (value) => isQuoted || !loosely.some((each) => isKin(each, fold(value)) || each.includes(fold(value))),
     );
   });
+  const explained = explainedChoicesIn(text).filter((values) => {
+    const shared = values.filter((value) => allowed.has(value)).length;
+    return shared >= 2 && shared * 2 > values.length;
+  });
   const defaults = statedDefaults(text).flatMap(({ value, isQuoted }) => (isQuoted ? value : []));
   const advised = mentionsIn(text).filter(
     ({ isQuoted, lead, tail }) =>
       isQuoted && /(?:^|[.;] )(?:use|pass|set (?:it |this )?to) $/i.test(lead) && /^ (?:for|to) /.test(tail),
   );
-  return [...new Set([...listed, ...defaults, ...advised.map(({ name }) => name)])].filter(
-    (value) => !allowed.has(value),
-  );
+  return [
+    ...new Set([...listed, ...explained.flat(), ...defaults, ...advised.map(({ name }) => name)]),
+  ].filter((value) => !allowed.has(value));
 }
 
 const withState = (description: string): Json =>

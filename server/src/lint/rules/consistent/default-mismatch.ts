@@ -2,10 +2,14 @@ import type { Json } from '../../../formats/json.ts';
 import type { Rule } from '../../rule.ts';
 import { example } from '../../text/example.ts';
 import { parametersOf, type Parameter } from '../../text/parameters.ts';
+import { before } from '../../text/spans.ts';
 import { statedDefaults, type StatedValue } from '../../text/stated-values.ts';
 
+const PARAPHRASE =
+  /^(?:[A-Z][a-z]+|now|today|all|any|none|null|empty|auto\w*|current|latest|un\w+|no|yes|on|off|\w+(?:ing|ed)|\d.*)$/;
+
 /** Whether a stated default is the declared one, or undefined if the two cannot be compared. */
-function agrees({ schema }: Parameter, actual: Json, stated: StatedValue): boolean | undefined {
+function agrees({ schema, text }: Parameter, actual: Json, stated: StatedValue): boolean | undefined {
   const word = stated.value.toLowerCase();
   if (word === String(actual).toLowerCase()) return true;
   if (typeof actual === 'boolean') return word === 'true' || word === 'false' ? false : undefined;
@@ -13,7 +17,13 @@ function agrees({ schema }: Parameter, actual: Json, stated: StatedValue): boole
   if (typeof actual === 'number') return actual > 0 ? stated.equals(actual) : undefined;
   if (typeof actual !== 'string' || !actual) return undefined;
   const isChoice = Array.isArray(schema.enum) && schema.enum.includes(stated.value);
-  return isChoice || stated.isQuoted ? false : undefined;
+  if (isChoice || stated.isQuoted) return false;
+  // A lone word is taken literally, unless it may be the value in plain English.
+  const isLone =
+    /(?:to|is|[:=]) ?$/.test(before(text, stated.start)) && /^(?:[.)](?:\s|$)|\)|$)/.test(stated.tail);
+  const isPlainEnglish =
+    PARAPHRASE.test(stated.value) || actual.toLowerCase().includes(word) || word.startsWith(actual);
+  return isLone && !isPlainEnglish && /^[a-z]/i.test(actual) ? false : undefined;
 }
 
 const withLimit = (description: string): Json =>

@@ -8,8 +8,8 @@ import { setValue } from '../../text/fixes.ts';
 import { anyOf } from '../../text/words.ts';
 
 const OPTIONAL = anyOf(
-  String.raw`^[\s:[(-]{0,9}optional\b(?! values?\b)`,
-  String.raw`[([,] ?optional[)\],.]|[.;] optional(?:[.,;]|$)`,
+  String.raw`^[\s:[(-]{0,9}(?:an )?optional\b(?! values?\b)`,
+  String.raw`[([] ?optional(?:[)\],.;:]| - | to )|, optional[)\],.]|[.;] optional(?:[.,;]| - |$)`,
   String.raw`(?:^|\bthis (?:parameter|field|argument)) is optional\b`,
   String.raw`(?:^|[.;(] ?)(?:if|when) (?:omitted|not (?:provided|specified|given|set|supplied))\b`,
   String.raw`(?:^|[.;(] ?)(?:omit (?:it |this )?(?:to|for)|(?:can|may) be omitted)\b`,
