@@ -21,7 +21,7 @@ export function explainsItself({ schema }: Parameter): boolean {
     inner.enum ??
     inner.description ??
     inner.$ref;
-  return shape !== undefined || JSON.stringify(anyOf ?? oneOf ?? '').includes('"description"');
+  return shape !== undefined || /"(?:description|\$ref)":/.test(JSON.stringify(anyOf ?? oneOf ?? ''));
 }
 
 const proseWords = perTool((tool: Tool): string[] => [
