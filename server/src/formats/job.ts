@@ -21,6 +21,8 @@ export interface CheckRequest extends ServerRequest {
   allowRemoteHttp?: boolean;
   /** Offer the checklist of unmarked tools, even though the user has answered it before. */
   vouch?: boolean;
+  /** The user's word that the unmarked tools only read, for this run. */
+  confirmReadOnly?: boolean;
 }
 
 /** A job's way to the outside. */

@@ -7,6 +7,7 @@ import type { Depth } from '../probe/tools/exercise.ts';
 import { reportStartFailure, type Assessment } from './assess.ts';
 import { confirmTarget, guardRemoteUrl, offerVouching } from './vouch.ts';
 import type { LiveServer } from './live-server.ts';
+import type { ApplyFlags } from './probe-settings.ts';
 
 export interface BatteryResult {
   called: string[];
@@ -49,7 +50,7 @@ export class Battery {
    * Findings go to the assessment's reporter. The battery uses the assessment's connection, and may have to
    * close it. Frames that come after it has ended are not audited.
    */
-  async run({ listed, reporter }: Assessment): Promise<BatteryResult> {
+  async run({ listed, reporter }: Assessment, applyFlags?: ApplyFlags): Promise<BatteryResult> {
     const { context, depth, auditor, request } = this;
     const { target, connector } = this.server;
     const { launch } = target;
@@ -61,7 +62,7 @@ export class Battery {
     let settings = (Object.hasOwn(probes, name) && probes[name]) || {};
     const mayCall = await confirmTarget(target, name, context.host);
     // The answer is saved in the root's configuration, so it would not be found in another.
-    if (mayCall && request.configFile === undefined) {
+    if (mayCall && request.configFile === undefined && !request.confirmReadOnly) {
       const vouching = {
         root: request.root,
         name,
@@ -71,6 +72,7 @@ export class Battery {
       };
       settings = await offerVouching(vouching, context.host);
     }
+    settings = applyFlags?.(listed.catalog.tools, settings) ?? settings;
     const tools = clearTools(listed.catalog.tools, settings);
     if (!mayCall) for (const each of tools) each.refusal ??= { tool: each.tool.name, ...UNCONFIRMED };
 

@@ -14,9 +14,8 @@ import { ManifestFile } from '../probe/manifest/load.ts';
 import { runManifest } from '../probe/manifest/run.ts';
 import { readTools, Stage } from '../probe/manifest/stage.ts';
 import { loadConfig } from '../workspace/config.ts';
-import { confirmTarget } from './confirm-target.ts';
 import { LiveServer } from './live-server.ts';
-import { guardRemoteUrl } from './vouch.ts';
+import { guardRemoteUrl, requireConfirmedTarget } from './vouch.ts';
 
 const NAMED_TOOLS = 8;
 
@@ -78,7 +77,7 @@ async function draft(server: LiveServer, request: InitRequest, context: JobConte
   const { target } = server;
   const config = await loadConfig(request.root, request.configFile);
   await guardRemoteUrl(target, request.allowRemoteHttp, context.host);
-  await confirmTarget(target, 'drafting', context.host);
+  await requireConfirmedTarget(target, context.host);
   await server.build();
   const stage = new Stage(target.launch, context, request);
   try {

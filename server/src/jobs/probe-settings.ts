@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { ProbeSettings } from '../formats/config.ts';
 import { InputError } from '../formats/errors.ts';
+import type { CheckRequest } from '../formats/job.ts';
 import type { Json } from '../formats/json.ts';
 import { didYouMean } from '../formats/suggest.ts';
 import { signsOfWriting } from '../lint/write-signs.ts';
@@ -10,16 +11,14 @@ import { faultsOf } from '../probe/arguments/validator.ts';
 import { clearTools } from '../probe/safety.ts';
 import { readText } from '../workspace/files.ts';
 
-export interface SettingFlags {
+export interface SettingFlags extends Pick<CheckRequest, 'confirmReadOnly'> {
   skipTools?: string[];
   /** Valid arguments for the battery, by tool. */
   argumentsFile?: string;
-  /** The user's word that the unmarked tools only read, for this run. */
-  confirmReadOnly?: boolean;
 }
 
 /** Lays the flags over the configured settings, once the server's tools are known. */
-export type ApplyFlags = (tools: readonly Json[], configured?: ProbeSettings) => ProbeSettings;
+export type ApplyFlags = (tools: readonly Json[], configured: ProbeSettings) => ProbeSettings;
 
 /** Reads the file of arguments now, so that a faulty one is refused before the server starts. */
 export async function readSettingFlags(root: string, flags: SettingFlags): Promise<ApplyFlags> {
@@ -28,7 +27,7 @@ export async function readSettingFlags(root: string, flags: SettingFlags): Promi
   const file = new JsoncFile(name ?? '', text);
   const given = parseAs(ProbeSettings.shape.arguments.unwrap(), name ?? '', text);
 
-  return (tools, configured = {}) => {
+  return (tools, configured) => {
     const cleared = new Map(clearTools(tools, configured).map((each) => [each.tool.name, each]));
     const unlisted = (tool: string): string =>
       `The server does not list "${tool}".${didYouMean(tool, cleared.keys())}`;

@@ -16,11 +16,11 @@ import { gateReadiness, type Floors } from '../probe/readiness/floors.ts';
 import { startFailed } from '../probe/rules/start-failed.ts';
 import { probeExitCode, withVerdict } from '../report/probe-verdict.ts';
 import { loadConfig } from '../workspace/config.ts';
-import { reportStartFailure, startAndLint } from './assess.ts';
+import { startAndLint } from './assess.ts';
 import { Battery } from './battery.ts';
-import { confirmTarget } from './confirm-target.ts';
 import { LiveServer } from './live-server.ts';
 import { readSettingFlags, type SettingFlags } from './probe-settings.ts';
+import { requireConfirmedTarget } from './vouch.ts';
 
 export interface ProbeRequest extends CheckRequest, Floors, SettingFlags {
   /** By default the workspace's own, if it has one. */
@@ -62,9 +62,7 @@ export async function probe(request: ProbeRequest, context: JobContext): Promise
       if (gateOnly) return;
       const assessment = await startAndLint(server, request, context);
       const { listed, reporter } = assessment;
-      const name = server.target.name ?? listed.connection.summary.name;
-      reporter.config.probes = { [name]: applyFlags(listed.catalog.tools, config.probes?.[name]) };
-      const { called, not_measured, readiness } = await battery.run(assessment);
+      const { called, not_measured, readiness } = await battery.run(assessment, applyFlags);
       const { server: summary, tools, findings, suppressed } = await reporter.report();
       // The catalog comes last in the document, whoever listed it first.
       delete report.catalog;
@@ -80,7 +78,7 @@ export async function probe(request: ProbeRequest, context: JobContext): Promise
         catalog: { tools: contractOf(listed.catalog.tools) },
       } satisfies Partial<Unjudged>);
     } catch (error) {
-      const { exitCode, report: failed } = await reportStartFailure(error, server, context);
+      const { exitCode, report: failed } = await battery.reportStartFailure(error);
       report.findings.push(...(failed?.findings ?? []));
       if (exitCode !== EXIT.unreachable || !(error instanceof StartFailure)) return;
       report.incomplete = startFailed.id;
@@ -113,7 +111,7 @@ async function runCases(
   context: JobContext,
 ): Promise<Partial<Unjudged>> {
   if (cases.some((each) => callsOf(each).length > 0))
-    await confirmTarget(server.target, file.name, context.host);
+    await requireConfirmedTarget(server.target, context.host, "the manifest's tools");
   await server.build();
   const run = await runManifest(file, cases, server.target.launch, request, context);
   const { findings, suppressed } = applyPolicy(

@@ -29,14 +29,28 @@ export async function guardRemoteUrl(
 }
 
 /** Whether tools may be called at all. */
-export async function confirmTarget({ unconfirmed }: Target, name: string, host: Host): Promise<boolean> {
+export async function confirmTarget(
+  { unconfirmed }: Target,
+  name: string,
+  host: Host,
+  tools: string = 'the read-only tools',
+): Promise<boolean> {
   if (!unconfirmed) return true;
   const agreed = await host.confirm({
-    message: `Call the read-only tools of "${name}"?`,
+    message: `Call ${tools} of "${name}"?`,
     detail: "It does not seem to be this workspace's own server, and it runs with your real credentials.",
     action: 'Call them',
   });
   return agreed === true;
+}
+
+/** For a job that can do nothing without calling tools. */
+export async function requireConfirmedTarget(target: Target, host: Host, tools?: string): Promise<void> {
+  const { name = 'the server' } = target;
+  if (await confirmTarget(target, name, host, tools)) return;
+  throw new InputError(
+    `"${name}" does not seem to be this workspace's own server, so no tool was called. If it is the right one, name it with --server.`,
+  );
 }
 
 export interface Vouching {

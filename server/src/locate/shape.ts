@@ -19,6 +19,9 @@ export function shapeFaults(error: z.ZodError, value: Json): ShapeFault[] {
         message: `Unknown key "${key}".`,
       }));
     }
+    if (issue.code === 'invalid_key') {
+      return [{ path, anchor: 'key', message: `The key "${path.at(-1)}": ${issue.issues[0]?.message}.` }];
+    }
     const subject = path.length > 0 ? `"${path.join('.')}"` : 'The file';
     if (valueAt(value, path) === undefined) return [{ path, message: `${subject} is missing.` }];
     return [{ path, message: `${subject}: ${issue.message.replace(/^Invalid (input|option): /, '')}.` }];

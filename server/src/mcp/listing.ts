@@ -5,6 +5,7 @@ import type { Connection } from './connection.ts';
 import type { Reply } from './frame.ts';
 import type { RequestOptions } from './session.ts';
 
+export const MAX_PAGES = 1000;
 const MAX_EMPTY_PAGES = 100;
 
 export const LISTS = {
@@ -64,7 +65,11 @@ export async function listAll(
     if (list === 'tools' && listing.items.length > MAX_TOOLS) throw tooManyTools('The server');
     if (isLast) return listing;
     if (cursors.has(next)) return { ...listing, fault: 'loop' };
-    if (emptyPages > MAX_EMPTY_PAGES || listing.items.length > MAX_TOOLS)
+    if (
+      emptyPages > MAX_EMPTY_PAGES ||
+      listing.pages.length === MAX_PAGES ||
+      listing.items.length > MAX_TOOLS
+    )
       return { ...listing, fault: 'endless' };
     cursors.add((cursor = next));
   }

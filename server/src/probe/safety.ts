@@ -41,7 +41,8 @@ export function clearTools(tools: readonly Json[], settings: ProbeSettings = {})
 function refusalOf(tool: Tool, { read_only, skip }: ProbeSettings): NotMeasured | undefined {
   const toolClass = classOf(tool);
   if (toolClass === 'writer') return { reason: 'writer', message: 'Marked as writing, so never called.' };
-  if (skip?.includes(tool.name)) return { reason: 'skipped', message: `Under "skip" in ${CONFIG_FILE}.` };
+  if (skip?.includes(tool.name))
+    return { reason: 'skipped', message: `Left out by --skip-tool, or by "skip" in ${CONFIG_FILE}.` };
   if (read_only?.includes(tool.name)) return undefined;
   if (toolClass === 'unannotated') {
     return {

@@ -14,10 +14,11 @@ const START_MESSAGES: Record<StartStep, string> = {
   listing: 'The server gave no answer to tools/list: it hung or exited.',
 };
 
-/** What the account of a lost request may hold: a measured time, or the system's own error. */
+/** Takes out what a message may quote: the server's words, a result's keys, a time, the system's error. */
 function withoutQuotes(message: string): string {
   return message
-    .replace(/ Its last words: .*$/s, '')
+    .replace(/(answered with error (?:\S+|without a code)) \(.*\)/s, '$1')
+    .replace(/(does not fit its outputSchema): .*(?=\. )/s, '$1')
     .replace(/ within [\d.]+ s\b/g, ' in time')
     .replace(
       /(dropped the connection|could not be (?:reached|started))(?: at \S+)?: .*?(?=\.(?: |$))/gs,

@@ -11,7 +11,7 @@ import {
   withServerOptions,
   type ServerOptions,
 } from '../options.ts';
-import { exit } from '../output.ts';
+import { exit, printError } from '../output.ts';
 import { runInTerminal } from '../run.ts';
 
 interface ProbeOptions
@@ -101,6 +101,9 @@ async function runProbe(options: ProbeOptions): Promise<number> {
       work: (context) => probe(request, context),
       print(report) {
         shared = shareable(report);
+        // The shared report may not quote the server, but whoever ran the command needs the cause.
+        const failure = report.findings.find(({ rule }) => rule === 'start-failed');
+        if (failure && options.format !== 'text') printError(failure.message);
         return printProbeReport(options.format === 'text' ? report : shared, options);
       },
       printsEveryFormat: true,

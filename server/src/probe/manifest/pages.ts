@@ -1,12 +1,9 @@
 import { member, type Json } from '../../formats/json.ts';
 import { MAX_TOOLS, tooManyTools } from '../../formats/limits.ts';
 import { replyEvidence } from '../../mcp/frame.ts';
-import { LISTS, nextCursor, type ListName } from '../../mcp/listing.ts';
+import { LISTS, MAX_PAGES, nextCursor, type ListName } from '../../mcp/listing.ts';
 import { resultOf, type Answered, type Client } from './client.ts';
 import { CaseFailure } from './failure.ts';
-
-/** As many as a pagination case may allow. */
-const MOST_PAGES = 1000;
 
 export interface Page {
   /** From 1. */
@@ -39,7 +36,7 @@ export async function listTools(client: Client): Promise<Json[][]> {
   const pages: Json[][] = [];
   let total = 0;
   for await (const { number, items, hasMore, reply } of pagesOf(client, 'tools')) {
-    if (!items || (hasMore && number === MOST_PAGES)) {
+    if (!items || (hasMore && number === MAX_PAGES)) {
       const fault = items ? 'tools/list does not end' : 'tools/list gave no "tools" array';
       throw new CaseFailure('transport-error', `The tools are not known: ${fault}.`, replyEvidence(reply));
     }

@@ -43,7 +43,8 @@ export const caseCallsWriter: RuleInfo = {
   summary: 'A read_only case calls a tool that is marked as writing.',
   rationale:
     "The case runs, since the manifest is its author's word. But it needs no `--allow-mutation`, so whoever runs it against real data gets no warning.",
-  remedy: 'Make the case "mutating" and name a sandbox, or set readOnlyHint to true if the tool only reads.',
+  remedy:
+    'Name a sandbox in the case, and make it "mutating" if its kind allows that. If the tool only reads, set its readOnlyHint to true.',
 };
 
 export const tooFastToCancel: RuleInfo = {

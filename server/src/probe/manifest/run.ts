@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import type { ServerSummary } from '../../formats/finding.ts';
 import type { JobContext } from '../../formats/job.ts';
 import type { Json } from '../../formats/json.ts';
@@ -50,6 +51,7 @@ export async function runManifest(
   context: JobContext,
 ): Promise<ManifestRun> {
   const options = { ...request, timeoutMs: file.manifest.timeout_ms ?? undefined };
+  setMaxListeners(0, context.signal); // Each sandbox listens, and Node warns past ten.
   const cleanups: Cleanup[] = [];
   const shared = new Map<string | undefined, Seat & { server: ServerSummary }>();
   const sharedSeat = async ({ sandbox }: ProbeCase): Promise<Seat> => {
