@@ -43,7 +43,7 @@ test.each([
   [{ cases: [result('value-mismatch')] }, 1],
   [{ readiness_gate: shortfall }, 1],
   [{ cases: [result('value-mismatch'), result('evaluation-budget-exceeded')] }, 3],
-  [{ readiness_error: 'transport-closed' }, 3],
+  [{ readiness_error: 'transport-closed', readiness_gate: { passed: null, shortfalls: null } }, 3],
 ])("mcpeval's report with %j keeps its verdict, also once it is saved as ours", (more, status) => {
   const report = read(second(more));
   expect([probeExitCode(report), report.passed]).toEqual([status, status === 0]);
@@ -67,7 +67,7 @@ test('its readiness and digests are kept under its own standard', () => {
         score: 90,
         areas: [{ name: 'catalog', weight: 20, score: 50, checks: [check] }],
       },
-      catalog: { tools: [{ name: 'get_tide', class: 'read_only', ...digests }] },
+      catalog: { tools: [{ name: 'get_tide', class: 'read-only', ...digests }] },
     }),
   );
   expect(report.catalog.tools).toEqual([{ name: 'get_tide', class: 'read-only', digests }]);

@@ -65,7 +65,8 @@ const McpevalReport = z.object({
   readiness_error: maybe(z.string()),
   readiness_gate: maybe(
     z.object({
-      passed: z.boolean(),
+      // Both this and the shortfalls are null if readiness was not measured.
+      passed: maybe(z.boolean()),
       exclude_latency: z.boolean().default(false),
       shortfalls: z
         .array(
@@ -75,7 +76,7 @@ const McpevalReport = z.object({
             floor: z.number(),
           }),
         )
-        .default([]),
+        .nullish(),
     }),
   ),
   catalog: maybe(z.object({ tools: z.array(ToolDigests.extend({ name: z.string(), class: z.string() })) })),
@@ -94,15 +95,18 @@ function converted(report: z.infer<typeof McpevalReport>): ProbeReport {
     findings: [],
     suppressed: 0,
     readiness: report.readiness,
-    readiness_gate: gate && {
-      passed: gate.passed,
-      exclude_latency: gate.exclude_latency,
-      floors: gate.shortfalls.map((shortfall) => ({ ...shortfall, passed: false })),
-    },
+    readiness_gate:
+      gate?.passed === undefined
+        ? undefined
+        : {
+            passed: gate.passed,
+            exclude_latency: gate.exclude_latency,
+            floors: (gate.shortfalls ?? []).map((shortfall) => ({ ...shortfall, passed: false })),
+          },
     catalog: catalog && {
       tools: catalog.tools.map(({ name, class: toolClass, ...digests }) => ({
         name,
-        class: toolClass.replace('_', '-'),
+        class: toolClass,
         digests,
       })),
     },

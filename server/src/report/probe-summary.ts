@@ -22,7 +22,7 @@ export function explanationOf({ message, not_exercised, detail, reason = '' }: C
 
 export function casesLine({ cases }: ProbeReport): string {
   const amount = (status: CaseStatus): number => cases.filter((each) => statusOf(each) === status).length;
-  const passed = `${amount('passed') + amount('not exercised')} of ${count(cases.length, 'case')} passed`;
+  const passed = `${amount('passed') + amount('not exercised')} of ${cases.length} ${cases.length === 1 ? 'case' : 'cases'} passed`;
   const others = (['not exercised', 'failed', 'errored'] as const).filter((status) => amount(status) > 0);
   return `${passed}${others.length > 0 ? ` (${others.map((status) => `${amount(status)} ${status}`).join(', ')})` : ''}.`;
 }

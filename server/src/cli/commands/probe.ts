@@ -64,25 +64,9 @@ export function addProbe(program: Command): void {
 }
 
 async function runProbe(options: ProbeOptions): Promise<number> {
-  const {
-    gateOnly,
-    allowMutation,
-    allowRemoteHttp,
-    minReadiness,
-    excludeLatency,
-    confirmReadOnly,
-    vouch,
-    out,
-  } = options;
   const request: ProbeRequest = {
+    ...options,
     ...serverRequest(options),
-    gateOnly,
-    allowMutation,
-    allowRemoteHttp,
-    minReadiness,
-    excludeLatency,
-    confirmReadOnly,
-    vouch,
     manifestFile: options.manifest,
     kinds: options.probe,
     minAreas: options.minArea,
@@ -111,7 +95,7 @@ async function runProbe(options: ProbeOptions): Promise<number> {
     },
     options,
   );
-  if (shared && out !== undefined) await save(shared, out);
+  if (shared && options.out !== undefined) await save(shared, options.out);
   return exitCode;
 }
 
