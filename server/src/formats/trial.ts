@@ -19,6 +19,8 @@ export const Digests = z.object({
   request: z.string(),
   prompt: z.string(),
   settings: z.string(),
+  instructions: z.string().optional().describe("The server's."),
+  conditions: z.string().optional().describe('The principal, fixture, faults, surface and confirmation.'),
 });
 export type Digests = z.infer<typeof Digests>;
 
@@ -36,6 +38,7 @@ export const TrialStart = z.object({
   principal: z.string().optional(),
   fixture: z.object({ name: z.string(), version: z.string().optional(), disposable: z.boolean() }).optional(),
   surface: z.enum(['individual', 'meta', 'dynamic']),
+  surface_name: z.string().optional(),
   tools_shown: z.int(),
   server: z
     .object({ name: z.string(), version: z.string().optional(), protocol: z.string().optional() })

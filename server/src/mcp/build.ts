@@ -11,6 +11,8 @@ export async function runBuild(
   launch: StdioLaunch,
   context: JobContext,
   subject: string = 'The build',
+  /** Takes the standard output, which then goes into no event. */
+  takeOutput?: (lines: string[]) => void,
 ): Promise<void> {
   context.signal.throwIfAborted();
   const child = new Child(launch, context);
@@ -21,7 +23,7 @@ export async function runBuild(
       const text = context.redact(lines.join('\n'));
       words.add(name, text.split('\n'), context.emit({ type: 'build', text }));
     };
-    void new LineReader(child.process[name], onLines, () => {});
+    void new LineReader(child.process[name], (name === 'stdout' && takeOutput) || onLines, () => {});
   }
   context.signal.addEventListener('abort', () => void child.stop(), { once: true });
   const ending = await child.ended;

@@ -20,7 +20,7 @@ export interface Entry {
   build?: string | string[];
 }
 
-function shellCommand(line: string): string[] {
+export function shellCommand(line: string): string[] {
   return process.platform === 'win32' ? ['cmd.exe', '/d', '/s', '/c', line] : ['/bin/sh', '-c', line];
 }
 
