@@ -37,7 +37,7 @@ await Promise.all([
     // Libraries written as CommonJS expect these two.
     define: { __filename: 'import.meta.filename' },
     banner: {
-      js: "import{createRequire as __require}from'node:module';const require=__require(import.meta.url);",
+      js: "import{createRequire as requireFrom}from'node:module';const require=requireFrom(import.meta.url);",
     },
   }),
   build({
