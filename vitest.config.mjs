@@ -15,6 +15,7 @@ export default defineConfig({
       // After the rest and one at a time: an editor needs the whole machine to answer in time.
       project('editor', {
         include: ['test/editor/**/*.test.ts'],
+        globalSetup: ['test/editor/support/setup.ts'],
         fileParallelism: false,
         sequence: { groupOrder: 1 },
         testTimeout: 120_000,

@@ -67,14 +67,28 @@ function Group({ group, ...shared }: Shared & { group: ListedFinding[] }): VNode
 /** A repeat leaves out what the first of its group has said. */
 function Details(props: Shared & { finding: ListedFinding; first: ListedFinding }): VNode {
   const { finding, first, job, showEvidence } = props;
-  const { index, rule, code, tool, message, remedy, location, evidence = [], patches = [] } = finding;
+  const { index, rule, code, remedy, location, evidence = [], patches = [] } = finding;
   // When the server never started, its last words are the whole story.
   const [evidenceOpen, setEvidenceOpen] = useState(job.tools === undefined && finding.severity === 'error');
   const isFirst = finding === first;
   return (
     <>
-      <p class="message">{message}</p>
-      {remedy && (isFirst || remedy !== first.remedy) && <p class="remedy muted">{remedy}</p>}
+      <Message finding={finding} />
+      {(isFirst || remedy !== first.remedy) && (
+        <p class="remedy muted">
+          {withCode(remedy ?? '')}{' '}
+          {isFirst && (
+            <Button
+              look="link"
+              icon="question"
+              title={`Open the page of ${code}`}
+              onClick={() => send({ type: 'openRule', rule })}
+            >
+              {rule}
+            </Button>
+          )}
+        </p>
+      )}
       <div class="actions">
         {location && (
           <Button
@@ -86,7 +100,6 @@ function Details(props: Shared & { finding: ListedFinding; first: ListedFinding 
             {location.file.split(/[\\/]/).at(-1)}:{location.line}
           </Button>
         )}
-        {tool && !message.includes(tool) && <code>{tool}</code>}
         {evidence.length > 0 && (
           <Toggle open={evidenceOpen} set={setEvidenceOpen}>
             Evidence
@@ -95,17 +108,26 @@ function Details(props: Shared & { finding: ListedFinding; first: ListedFinding 
         {patches.map((patch, at) => (
           <PatchOffer key={at} patch={patch} address={{ finding: index, patch: at }} job={job} />
         ))}
-        {isFirst && (
-          <span class="rule">
-            <Button look="link" title={`About ${code}`} onClick={() => send({ type: 'openRule', rule })}>
-              {rule}
-            </Button>
-          </span>
-        )}
       </div>
       {evidenceOpen && evidence.length > 0 && <EvidenceList evidence={evidence} show={showEvidence} />}
     </>
   );
+}
+
+/** Leads with the tool's name, so that the list can be skimmed for one tool. */
+function Message({ finding: { tool, message } }: { finding: ListedFinding }): VNode {
+  const rest = tool && (message.startsWith(`${tool} `) ? message.slice(tool.length) : `: ${message}`);
+  return (
+    <p class="message">
+      {tool && <strong>{tool}</strong>}
+      {rest || message}
+    </p>
+  );
+}
+
+/** Remedies mark code with backticks. */
+function withCode(text: string): (VNode | string)[] {
+  return text.split(/`([^`]+)`/).map((part, at) => (at % 2 ? <code key={at}>{part}</code> : part));
 }
 
 function EvidenceList({ evidence, show }: { evidence: Evidence[]; show(evidence: Evidence): void }): VNode {

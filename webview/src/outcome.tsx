@@ -44,7 +44,7 @@ export function Notes({ notes }: { notes: string[] }): VNode {
 export function NotMeasuredList({ entries }: { entries: NotMeasured[] }): VNode | null {
   if (entries.length === 0) return null;
   const kinds = new Map(entries.map(({ message, reason }) => [message, reason]));
-  const vouchAt = [...kinds.values()].indexOf('unannotated');
+  const vouchAt = [...kinds.values()].findIndex((reason) => ['unannotated', 'may-write'].includes(reason));
   return (
     <>
       <h2>Not measured</h2>

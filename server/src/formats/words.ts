@@ -16,3 +16,13 @@ export function listOf(items: readonly string[], most: number = Infinity): strin
 export function seconds(ms: number): string {
   return `${Number((ms / 1000).toFixed(1))} s`;
 }
+
+/** With controls and invisible characters spelt out. Tabs and line breaks stay. */
+export function visible(text: string): string {
+  return text.replace(/(?!\u200d|\t|\r?\n)[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, spellOut);
+}
+
+function spellOut(character: string): string {
+  const units = Array.from({ length: character.length }, (_, index) => character.charCodeAt(index));
+  return units.map((unit) => `\\u${unit.toString(16).padStart(4, '0')}`).join('');
+}

@@ -1,0 +1,41 @@
+// npm run screenshot: takes media/inspector.png from a real check of the example.
+import { join } from 'node:path';
+import { startEditor } from './support/code-server.ts';
+import { copyOfExample, scratchWithLibraries } from './support/folders.ts';
+import { findPrograms } from './support/programs.ts';
+import { packageExtension, projectRoot, remove } from './support/vsix.ts';
+import { openWindow } from './support/window.ts';
+
+const programs = findPrograms();
+if (programs.missing) throw new Error(programs.missing);
+const scratch = scratchWithLibraries();
+const settings = {
+  'editor.minimap.enabled': false,
+  'editor.fontSize': 13,
+  'editor.wordWrap': 'on',
+  'editor.stickyScroll.enabled': false,
+};
+const editor = await startEditor({ programs, vsix: packageExtension(scratch), settings });
+try {
+  const window = await openWindow(editor, copyOfExample(scratch), { viewport: { width: 1440, height: 900 } });
+  const { page, inspector } = window;
+  await window.openFile('src/tools/read.ts');
+  await window.command('MCP Assay: Check Server');
+  await inspector.getByRole('button', { name: 'Check again' }).waitFor();
+  await window.command('View: Toggle Primary Side Bar Visibility');
+  await inspector
+    .locator('.finding')
+    .filter({ hasText: 'default-mismatch' })
+    .getByTitle('Preview this patch')
+    .first()
+    .click();
+  await inspector.getByLabel('Filter the traffic').fill('tools/call');
+  await page.locator('.squiggly-info').first().waitFor({ state: 'attached' });
+  await window.command('Notifications: Clear All Notifications');
+  await window.statusItem('Initializing').waitFor({ state: 'hidden' });
+  await page.mouse.move(0, 0);
+  await page.screenshot({ path: join(projectRoot, 'media/inspector.png') });
+} finally {
+  await editor.stop();
+  remove(scratch);
+}
