@@ -17,6 +17,7 @@ describe.skipIf(programs.missing)('in VS Code', () => {
   const button = (name) => inspector.getByRole('button', { name }).first();
   const finding = (text) => inspector.locator('.finding').filter({ hasText: text }).first();
   const traffic = (text) => inspector.getByRole('option').filter({ hasText: text }).first();
+  const filterTraffic = (text) => inspector.getByLabel('Filter the traffic').fill(text);
   const server = (name) => window.row('.sidebar', new RegExp(`^${name}node `));
   const verdict = () => inspector.locator('header [role=status]').innerText();
   const started = () => processes().filter(({ args }) => args.includes(join(editor.extensions, 'mcp-assay')));
@@ -115,8 +116,9 @@ describe.skipIf(programs.missing)('in VS Code', () => {
   test('Check server streams frames and findings', async () => {
     await window.row('.sidebar', 'Check server').click();
     await window.row('.quick-input-list', 'issue-tracker').click();
-    await traffic('tools/').waitFor();
     await finding('unknown-tool-mention').waitFor();
+    await filterTraffic('tools/call');
+    await traffic('tools/call search_issues').waitFor();
     await finished('issue-tracker');
     expect(await verdict()).toMatch(/\d warnings/);
   });
@@ -182,6 +184,7 @@ describe.skipIf(programs.missing)('in VS Code', () => {
     await button('Choose tools to call').click();
     await window.row('.quick-input-list', 'list_tags').click();
     await quickInput().getByRole('button', { name: 'OK' }).click();
+    await filterTraffic('tools/call list_tags');
     await traffic('tools/call list_tags').waitFor();
     await finished('notes');
     const config = readFileSync(join(notes, 'mcp-assay.json'), 'utf8');
@@ -190,10 +193,10 @@ describe.skipIf(programs.missing)('in VS Code', () => {
 
   test("a server's markup and hidden characters show as text, and it does not inherit the editor's Node switch", async () => {
     await inspector.getByRole('heading', { name: '<img src=x> notes' }).waitFor();
-    await inspector.getByLabel('Filter the traffic').fill('<b>');
+    await filterTraffic('<b>');
     await traffic('<b>ready</b>, ELECTRON_RUN_AS_NODE is undefined').waitFor();
     expect(await inspector.locator('img, b').count()).toBe(0);
-    await inspector.getByLabel('Filter the traffic').fill('list_authors');
+    await filterTraffic('list_authors');
     await traffic('tools/list').click();
     await inspector.getByRole('region', { name: 'Selected frame' }).getByText('note\\u202e').waitFor();
   });
@@ -245,7 +248,7 @@ describe.skipIf(programs.missing)('in VS Code', () => {
     await page.keyboard.press('Escape');
     await finished('notes');
     expect(await inspector.getByRole('option').count()).toBeLessThan(100);
-    await inspector.getByLabel('Filter the traffic').fill('ballast');
+    await filterTraffic('ballast');
     await traffic('notifications/message').click();
     await inspector.getByText(/2,000,\d{3} characters/).waitFor();
     await inspector.getByTitle('Open in an editor').click();

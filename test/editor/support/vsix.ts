@@ -6,7 +6,7 @@ import manifest from '../../../package.json' with { type: 'json' };
 
 export const projectRoot = join(import.meta.dirname, '../../..');
 
-export const scratchFolder = () => realpathSync(mkdtempSync(join(tmpdir(), 'assay-')));
+export const scratchFolder = () => realpathSync(mkdtempSync(join(tmpdir(), 'assay é ')));
 export const remove = (folder) => rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
 
 /** As `npm run package` does it, which also rebuilds dist/. */
