@@ -220,6 +220,12 @@ describe.skipIf(programs.missing)('in VS Code', () => {
       .waitFor();
   });
 
+  test("a finding leads to its rule's page, offline", async () => {
+    await button('start-failed').click();
+    const preview = page.frameLocator('iframe.webview.ready[src*="markdown"]').frameLocator('#active-frame');
+    await preview.getByRole('heading', { name: 'start-failed' }).waitFor();
+  });
+
   test('Cancel leaves no process', async () => {
     const pids = await startSilentServer();
     await button('Cancel').click();
