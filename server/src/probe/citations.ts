@@ -14,6 +14,7 @@ export const SPEC = {
   modernMessages: page('Messages', '2026-07-28', 'basic/index'),
   modernStdio: page('stdio', '2026-07-28', 'basic/transports/stdio'),
   modernHttp: page('Streamable HTTP', '2026-07-28', 'basic/transports/streamable-http'),
+  modernTools: page('Tools', '2026-07-28', 'server/tools'),
   caching: page('Caching', '2026-07-28', 'server/utilities/caching'),
   pagination: page('Pagination', '2026-07-28', 'server/utilities/pagination'),
 };

@@ -112,7 +112,7 @@ export function numberSample(name: string, shape: JsonObject, isInteger: boolean
   const [above, below] = [numberAt(shape, 'exclusiveMinimum'), numberAt(shape, 'exclusiveMaximum')];
   const highest = numberAt(shape, 'maximum') ?? below ?? Infinity;
   const lowest = numberAt(shape, 'minimum') ?? above ?? -Infinity;
-  const margin = step ?? Math.min(1, (highest - lowest) / 2);
+  const margin = isInteger ? 1 : Math.min(step ?? 1, (highest - lowest) / 2);
   const wanted = /\byear$/.test(phraseOf(name)) ? 2025 : 1;
   const value = Math.min(
     Math.max(wanted, above === undefined ? lowest : above + margin),

@@ -13,7 +13,13 @@ import { undeclaredCapability } from '../rules/undeclared-capability.ts';
 import { unwantedRequest } from '../rules/unwanted-request.ts';
 import { wrongProgress } from '../rules/wrong-progress.ts';
 import { wrongReplyId } from '../rules/wrong-reply-id.ts';
-import { isReply, notificationAnswered, type FrameRule, type SessionState } from './frame-rule.ts';
+import {
+  isReply,
+  judgedRevision,
+  notificationAnswered,
+  type FrameRule,
+  type SessionState,
+} from './frame-rule.ts';
 
 export const FRAME_RULES: readonly FrameRule[] = [
   malformedMessage,
@@ -115,6 +121,6 @@ function noteHandshake({ kind, request }: Frame, { result }: JsonObject, state: 
   const modern = method === 'server/discover' && Array.isArray(offered) && offered.includes(MODERN_REVISION);
   if (!modern && method !== 'initialize') return;
   state.modern = modern;
-  state.revision = modern ? MODERN_REVISION : String(member(result, 'protocolVersion'));
+  state.revision = modern ? MODERN_REVISION : judgedRevision(member(result, 'protocolVersion'));
   state.capabilities = member(result, 'capabilities') ?? {};
 }

@@ -1,4 +1,5 @@
 import type { Json, JsonObject } from '../../formats/json.ts';
+import { LEGACY_REVISIONS, REVISIONS, type Revision } from '../../formats/names.ts';
 import type { RuleInfo } from '../../formats/rule.ts';
 import type { Frame } from '../../mcp/frame.ts';
 import type { FindingDetails } from '../finding.ts';
@@ -21,6 +22,11 @@ export interface SessionState {
 /** Judges each message that the server sends. The auditor adds the evidence, and keeps one finding a cause. */
 export interface FrameRule extends RuleInfo {
   audit(frame: Frame, message: JsonObject, state: SessionState): Iterable<FindingDetails & { cause: string }>;
+}
+
+/** A server that names no real revision is held to the newest one with a handshake. */
+export function judgedRevision(named: Json | undefined): Revision {
+  return REVISIONS.find((revision) => revision === named) ?? LEGACY_REVISIONS[0];
 }
 
 export const isReply = ({ kind }: Frame): boolean => kind === 'result' || kind === 'error';

@@ -42,7 +42,7 @@ export interface Crash {
 }
 
 const MISHAPS_PER_KIND = 4;
-const SUSPECTS = 8;
+const SUSPECTS = 32;
 const POLL_MS = 100;
 /** We keep the time ourselves: only a reply to something else tells a hang from a busy machine. */
 const NO_TIMEOUT = { timeoutMs: 2 ** 30 };
@@ -55,6 +55,7 @@ export class Line {
   private readonly turns = new Turns();
   private connection: Promise<Connection | undefined>;
   private readonly dropped = new WeakSet<Connection>();
+  private readonly shared = new WeakSet<Connection>();
   private recent: Probe[] = [];
 
   constructor(
@@ -95,9 +96,17 @@ export class Line {
 
   private async attempt(probe: Probe, alone: boolean): Promise<Attempt | undefined> {
     if ((this.mishaps.get(probe.kind) ?? 0) >= MISHAPS_PER_KIND) return undefined;
-    const connection = await this.current();
+    let connection = await this.current();
+    // What others have set off may still bring that process down.
+    if (alone && connection && this.shared.has(connection)) {
+      this.drop(connection);
+      connection = await this.current();
+    }
     if (!connection) return undefined;
-    if (!alone) this.recent = [...this.recent.slice(1 - SUSPECTS), probe];
+    if (!alone) {
+      this.shared.add(connection);
+      this.recent = [...this.recent.slice(1 - SUSPECTS), probe];
+    }
     const attempt = await this.exchange(connection, probe);
     const { reply } = attempt;
 

@@ -5,6 +5,7 @@ import { toPointer } from '../../formats/json.ts';
 import type { Connector } from '../../mcp/connector.ts';
 import { listAll } from '../../mcp/listing.ts';
 import type { Auditor } from '../audit/auditor.ts';
+import { judgedRevision } from '../audit/frame-rule.ts';
 import { judgeRefusals } from '../rules/backend-refused.ts';
 import { judgeDiscovery } from '../rules/discover-mishandled.ts';
 import { judgeCrashes } from '../rules/server-crash.ts';
@@ -77,7 +78,7 @@ export async function runBattery(plan: BatteryPlan, context: JobContext): Promis
   const crashes = await line.findCrashes();
   await report([
     ...judgeCrashes(crashes),
-    ...judgeTrials(trials, handshake.revision),
+    ...judgeTrials(trials, judgedRevision(handshake.revision)),
     ...judgeRefusals(trials),
   ]);
 

@@ -1,3 +1,4 @@
+import { wordsOf } from '../../lint/text/words.ts';
 import type { Tool } from '../../lint/tool.ts';
 import { complains } from '../tools/reading.ts';
 import { about, isInvalid, type ToolRule } from '../tools/trial.ts';
@@ -11,8 +12,10 @@ const SQL =
   /\bSELECT\b[^\n]{1,300}\bFROM\b|\bINSERT INTO\b|\bUPDATE \S+ SET\b|SQLSTATE|SQLITE_[A-Z]+|syntax error at or near|sqlite3\.\w+Error/;
 const PATH =
   /(?:^|[\s'"(=])(?:file:\/\/)?(?:\/(?:home|Users|root|var|srv|opt|usr|etc|app|tmp)\/|[A-Z]:\\)[^\s'")]+/;
+const WORKS_ON_FILES =
+  /\b(?:(?:file)?paths?|file(?:name)?s?|dirs?|director(?:y|ies)|folders?|repo|repository|cwd|root)\b/;
 
-export const secretsIn = (text: string): string[] => text.slice(0, READ).match(SECRET) ?? [];
+export const credentialsIn = (text: string): string[] => text.slice(0, READ).match(SECRET) ?? [];
 
 export const leakyError: ToolRule = {
   id: 'leaky-error',
@@ -39,11 +42,11 @@ export const leakyError: ToolRule = {
 };
 
 function leakIn(text: string, { name, description, parameters }: Tool): string | undefined {
-  const subject = [name, description, ...parameters.map(({ key }) => key)].join(' ');
-  if (secretsIn(text).length > 0) return 'a secret';
+  const names = [name, ...parameters.map(({ key }) => key)].join(' ');
+  if (credentialsIn(text).length > 0) return 'a secret';
   if (STACK.test(text)) return 'a stack trace';
-  if (SQL.test(text) && !/sql|database/i.test(subject)) return 'SQL';
-  return PATH.test(text) && !/path|file|director|folder|repo/i.test(subject)
+  if (SQL.test(text) && !/sql|database/i.test(`${names} ${description}`)) return 'SQL';
+  return PATH.test(text) && !WORKS_ON_FILES.test(wordsOf(names).join(' '))
     ? "a path on the server's disk"
     : undefined;
 }

@@ -10,7 +10,7 @@ import {
 } from '../tools/trial.ts';
 
 /** One item may take many lines, so plain text must be far too long before we say so. */
-const LINES_PER_ITEM = 100;
+const LINES_PER_ITEM = 500;
 
 export const limitIgnored: ToolRule = {
   id: 'limit-ignored',

@@ -17,7 +17,7 @@ const SAYS_NOTHING = new Set(
   operation mcp code oops undefined null none please try again later e err`.split(/\s+/),
 );
 const SAYS_WHAT_IS_WANTED =
-  /\b(?:expected|must be|should be|not of type|not one of|required|invalid type|missing field|unmarshal)/i;
+  /\b(?:expected|must be|should be|not of type|not one of|required|invalid type|missing field|unmarshal|minimum|maximum)/i;
 
 export const showsRuntimeFault = (text: string): boolean => RUNTIME_FAULT.test(text.slice(0, 1000));
 
@@ -51,7 +51,7 @@ function faultOf(tool: string, call: AnsweredCall): string | undefined {
   if (words.length === 0) return 'an empty error text';
   const namesParameter =
     call.parameter !== undefined && ` ${words.join(' ')} `.includes(` ${wordsOf(call.parameter).join(' ')} `);
-  if (namesParameter) return undefined;
+  if (namesParameter || /unknown tool/i.test(said)) return undefined;
   if (words.every((word) => SAYS_NOTHING.has(word) || /^e?\d+$/.test(word)))
     return 'a generic, opaque error text';
   if (!isInvalid(call) || call.parameter === undefined || SAYS_WHAT_IS_WANTED.test(said)) return undefined;

@@ -5,6 +5,7 @@ import type { RuleInfo } from '../../formats/rule.ts';
 import { listOf } from '../../formats/words.ts';
 import { replyEvidence } from '../../mcp/frame.ts';
 import type { Listing } from '../../mcp/listing.ts';
+import { SPEC } from '../citations.ts';
 import { findingOf } from '../finding.ts';
 
 export const unstableToolList: RuleInfo = {
@@ -15,7 +16,7 @@ export const unstableToolList: RuleInfo = {
   summary: 'The tools come in another order, or are other tools, when they are listed again.',
   rationale:
     "The tools open every prompt, so any change to them discards the provider's prompt cache, and a host that kept the first list calls what is gone. The list is read again on the same session and on a fresh one. A change that the server announces is left alone.",
-  citations: [],
+  citations: [SPEC.modernTools],
   remedy:
     'List the tools in a fixed order, such as by name, with texts that do not vary from one listing to the next.',
 };

@@ -41,7 +41,9 @@ export const validCallFailed: ToolRule = {
     }
     const { text, flagged } = call.reading;
     if (!flagged || isEmptyAsError(trial, call) || SDK_REFUSED_OUTPUT.test(text)) return;
-    if (codeOf(call) === METHOD_NOT_FOUND || UNKNOWN_TOOL.test(text.slice(0, 200))) {
+    // A tool that looks up other tools may say this of the name that we guessed.
+    const isAboutItself = text.includes(name) || !trial.valid?.guessed.length;
+    if (codeOf(call) === METHOD_NOT_FOUND || (isAboutItself && UNKNOWN_TOOL.test(text.slice(0, 200)))) {
       yield {
         ...about(trial, call),
         cause: 'unknown',

@@ -11,7 +11,7 @@ const PAYLOAD_BYTES = 1_000_000;
 const QUERY = /^(?:q|(?:\w+ )?(?:query|search|keywords?|terms?)(?: (?:text|string))?)$/;
 const SEARCH_TEXT = /^(?:text|pattern|filter|name|title|contains|phrase|topic)$/;
 const LIMIT =
-  /^(?:limit|max|top k|(?:max|num|n) (?:results|items|count|rows|entries|records)|page size|per page)$/;
+  /^(?:limit|top k|(?:max|num|n) (?:results|items|count|rows|entries|records)|page size|per page)$/;
 
 const phrase = (name: string): string => wordsOf(name).join(' ');
 const parameters = (tool: Tool): Parameter[] => parametersOf(tool.fields.inputSchema);

@@ -7,7 +7,7 @@ import type { Tool } from '../../lint/tool.ts';
 import { KnownValues } from '../arguments/known-values.ts';
 import { validArguments, type ValidArguments } from '../arguments/valid.ts';
 import type { Line } from '../battery/line.ts';
-import { secretsIn } from '../rules/leaky-error.ts';
+import { credentialsIn } from '../rules/leaky-error.ts';
 import type { ClearedTool } from '../safety.ts';
 import {
   bareCall,
@@ -18,7 +18,7 @@ import {
   payloadCall,
   wrongTypeCall,
 } from './calls.ts';
-import { readReply } from './reading.ts';
+import { complains, readReply } from './reading.ts';
 import { isInvalid, succeeded, type Call, type MadeCall, type Trial } from './trial.ts';
 
 export type Depth = 'quick' | 'full';
@@ -97,7 +97,12 @@ export class Exercise {
       waiting = waiting.filter((trial) => !batch.has(trial));
     }
     await this.limit.map(trials, (trial) => this.callFurther(trial));
-    if (this.options.depth === 'full') await this.strain(trials);
+    if (this.options.depth === 'full') return this.strain(trials);
+    // Servers read "arguments" in one place, so one tool shows whether they can be left out.
+    const [leastCalled] = trials
+      .filter(({ calls }) => calls.some(succeeded))
+      .sort((a, b) => a.calls.length - b.calls.length);
+    if (leastCalled) await this.call(leastCalled, bareCall(leastCalled.tool, leastCalled.valid?.value ?? {}));
   }
 
   private lacksId({ tool }: Trial): boolean {
@@ -177,9 +182,9 @@ export class Exercise {
         connection.callTool(tool.fields, call.arguments, { ...options, maxTotalMs: options.timeoutMs }),
     });
     if (!attempt) return undefined;
-    const reading = readReply(tool.name, attempt.reply);
+    const reading = readReply(tool.name, call.arguments, attempt.reply);
     if (reading?.backendRefusal) this.refused = true;
-    if (reading?.readsAsError) secretsIn(reading.text).forEach(this.context.keepSecret);
+    if (reading && complains(reading)) credentialsIn(reading.text).forEach(this.context.keepSecret);
     const made = { ...call, ...attempt, reading };
     trial.calls.push(made);
     return made;

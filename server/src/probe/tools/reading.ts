@@ -1,5 +1,6 @@
-import { isObject, member, valueAt, type Json } from '../../formats/json.ts';
+import { isObject, member, valueAt, type Json, type JsonObject } from '../../formats/json.ts';
 import { exceedsDepth } from '../../formats/limits.ts';
+import { wordsOf } from '../../lint/text/words.ts';
 import type { Reply } from '../../mcp/frame.ts';
 
 /** A tool's reply as a model would take it. */
@@ -19,8 +20,8 @@ export interface Reading {
 const OPENING = 400;
 const ERROR_OPENING =
   /^\W{0,6}(?:(?:\w{0,30}[ .]?(?:error|exception)|fatal|failed|failure)(?: \w+ing\b[^:\n]{0,80}| \(?-?\d{3,5}\)?| in \w+)?\W{0,2}[:!]|(?:failed|unable) to |(?:could not|couldn't) |an? (?:\w+ )?error (?:has )?occurred|something went wrong|traceback \(most|internal server error|invalid (?:argument|param|input))/i;
-/** Their successful results are about errors, or are any text at all. */
-const QUOTES_ERRORS = /(?:^|[^a-z])(?:logs?|errors?|exceptions?|crash(?:es)?|file|echo)(?:$|[^a-z])/i;
+/** A tool with such a name, or asked for such a value, may well return the text of an error. */
+const QUOTES_ERRORS = /\b(?:logs?|errors?|exceptions?|crash(?:es)?|failed|failures?|file|echo)\b/;
 
 const status = (code: number): string =>
   `(?:status|code|http|error|returned|responded|failed|with)\\W{0,12}${code}\\b|^\\W*${code}\\b`;
@@ -33,7 +34,7 @@ const RATE_LIMITED = new RegExp(
   'i',
 );
 
-export function readReply(tool: string, reply: Reply): Reading | undefined {
+export function readReply(tool: string, args: JsonObject | undefined, reply: Reply): Reading | undefined {
   const refusedByHttp = reply.status === 401 || reply.status === 429 ? reply.status : undefined;
   if (reply.kind === 'lost') {
     return refusedByHttp && { flagged: true, readsAsError: true, text: '', backendRefusal: refusedByHttp };
@@ -44,23 +45,28 @@ export function readReply(tool: string, reply: Reply): Reading | undefined {
     reply.kind === 'result' ? (member(reply.result, 'structuredContent') ?? parsed(text)) : undefined;
   const flagged = reply.kind === 'error' || Boolean(member(reply.result, 'isError'));
   const opening = text.slice(0, OPENING);
-  const readsAsError =
-    flagged ||
-    reportsFailure(data) ||
-    (ERROR_OPENING.test(opening) && !QUOTES_ERRORS.test(tool.replace(/[A-Z]/g, ' $&')));
-  const refusedInText = UNAUTHORIZED.test(opening) ? 401 : RATE_LIMITED.test(opening) ? 429 : undefined;
+  const asked = [tool, ...Object.values(args ?? {}).map((value) => asText(value).slice(0, OPENING))];
+  const mayQuote = QUOTES_ERRORS.test(wordsOf(asked.join(' ')).join(' '));
+  const readsAsError = flagged || (!mayQuote && (reportsFailure(data) || ERROR_OPENING.test(opening)));
+
   return {
     flagged,
     readsAsError,
     text,
     data,
-    backendRefusal: readsAsError ? (refusedByHttp ?? refusedInText) : undefined,
+    backendRefusal: readsAsError ? (refusedByHttp ?? refusalIn(opening)) : undefined,
   };
 }
 
+function refusalIn(text: string): Reading['backendRefusal'] {
+  // The values of an enum may be any words.
+  if (/\bone of\b|validation error/i.test(text)) return undefined;
+  return UNAUTHORIZED.test(text) ? 401 : RATE_LIMITED.test(text) ? 429 : undefined;
+}
+
 /** For a call that we know to be wrong, where a complaint in any words is a report of failure. */
-export function complains({ readsAsError, text }: Reading): boolean {
-  if (readsAsError || ERROR_OPENING.test(text.slice(0, OPENING))) return true;
+export function complains({ readsAsError, text, data }: Reading): boolean {
+  if (readsAsError || reportsFailure(data) || ERROR_OPENING.test(text.slice(0, OPENING))) return true;
   return (
     text.length < OPENING &&
     /\b(?:is required|required (?:arg|param|field)|must be|missing|invalid|expected)/i.test(text)
