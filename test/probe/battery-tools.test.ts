@@ -29,7 +29,7 @@ describe('one check of many faulty tools', () => {
     ['get_raw', 'warning opaque-error', '/inputSchema/properties/word'],
     ['get_stack', 'warning leaky-error', '/name'],
     ['get_query', 'warning leaky-error', '/name'],
-    ['get_path', 'warning leaky-error', '/name'],
+    ['get_ledger', 'warning leaky-error', '/name'],
     ['get_password', 'warning leaky-error', '/name'],
     ['get_stricter', 'warning valid-call-failed', '/name'],
     ['get_unhandled', 'warning valid-call-failed', '/name'],

@@ -20,11 +20,11 @@ export const structuredContentMissing: ToolRule = {
     for (const call of answeredCalls(trial).filter((each) => !isInvalid(each))) {
       const { reply, reading } = call;
       const result = reply.kind === 'result' && succeeded(call) ? reply.result : undefined;
-      const isFinal = member(result, 'resultType') !== 'input_required';
+
       const lacks =
         result === undefined
           ? SDK_FOUND_NONE.test(reading.text)
-          : isFinal && member(result, 'structuredContent') === undefined;
+          : member(result, 'structuredContent') === undefined;
       if (!lacks) continue;
       yield {
         ...about(trial, call, ['outputSchema']),

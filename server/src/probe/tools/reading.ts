@@ -39,6 +39,13 @@ export function readReply(tool: string, args: JsonObject | undefined, reply: Rep
   if (reply.kind === 'lost') {
     return refusedByHttp && { flagged: true, readsAsError: true, text: '', backendRefusal: refusedByHttp };
   }
+  if (reply.kind === 'result' && member(reply.result, 'resultType') === 'input_required') {
+    return {
+      flagged: true,
+      readsAsError: true,
+      text: 'It waits for something that only a real host can give.',
+    };
+  }
   const text =
     reply.kind === 'error' ? errorText(reply.message, member(reply.error, 'data')) : blockText(reply.result);
   const data =
