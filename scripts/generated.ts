@@ -1,10 +1,12 @@
 import * as z from 'zod';
 import { Snapshot } from '../server/src/formats/catalog.ts';
+import { ClaimsReport } from '../server/src/formats/claims.ts';
 import { Config } from '../server/src/formats/config.ts';
 import { JobEvent } from '../server/src/formats/events.ts';
 import { FindingsReport } from '../server/src/formats/finding.ts';
 import { ProbeManifest } from '../server/src/formats/probe-manifest.ts';
 import { ProbeReport } from '../server/src/formats/probe-report.ts';
+import { RunReport } from '../server/src/formats/run-report.ts';
 import { ALL_RULES } from '../server/src/jobs/rules.ts';
 import { ruleIndex, rulePage } from '../server/src/report/rule-page.ts';
 
@@ -16,6 +18,8 @@ const SCHEMAS: Record<string, z.ZodType> = {
   findings: FindingsReport,
   'probe-manifest': ProbeManifest,
   'probe-report': ProbeReport,
+  'run-report': RunReport,
+  claims: ClaimsReport,
   'trace-event': JobEvent,
 };
 

@@ -13,7 +13,7 @@ const LAYERS = [
   ['formats'],
 ];
 const FIRST_PURE_LAYER = 3;
-const PURE_BUILTINS = ['node:path', 'node:util', 'node:crypto'];
+const PURE_BUILTINS = ['node:path', 'node:util', 'node:crypto', 'node:vm'];
 
 const folderOf = (file) => /^(?:server\/src\/)?([^/]+)/.exec(file)[1];
 const layerOf = (folder) => LAYERS.findIndex((layer) => layer.includes(folder));

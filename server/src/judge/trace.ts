@@ -1,0 +1,111 @@
+import { isObject, type Json, type JsonObject } from '../formats/json.ts';
+import type {
+  LedgerLine,
+  ModelTurn,
+  ProviderFault,
+  StateReading,
+  ToolCall,
+  ToolResult,
+  TrialEnd,
+  TrialEvent,
+  TrialStart,
+} from '../formats/trial.ts';
+import { Haystack, parsed } from './text.ts';
+
+/** An event with its line in the cassette. */
+export type Lined<Event> = Event & { line: number };
+
+export interface Exchange extends Lined<ToolCall> {
+  /** Missing if the trial ended first. */
+  result?: Lined<ToolResult>;
+}
+
+/** A trial's events by kind, each call with its result. */
+export interface Trace {
+  start?: TrialStart;
+  turns: Lined<ModelTurn>[];
+  calls: Exchange[];
+  ledger: Lined<LedgerLine>[];
+  readings: Lined<StateReading>[];
+  providerFaults: Lined<ProviderFault>[];
+  end?: TrialEnd;
+  /** The last turn, if it made no call. */
+  answer?: Lined<ModelTurn>;
+  lines: number;
+}
+
+export function readTrace(events: readonly TrialEvent[]): Trace {
+  const trace: Trace = {
+    turns: [],
+    calls: [],
+    ledger: [],
+    readings: [],
+    providerFaults: [],
+    lines: events.length,
+  };
+  events.forEach((event, index) => {
+    const line = index + 1;
+    if (event.type === 'trial') trace.start = event;
+    else if (event.type === 'turn') trace.turns.push({ ...event, line });
+    else if (event.type === 'call') trace.calls.push({ ...event, line });
+    else if (event.type === 'ledger') trace.ledger.push({ ...event, line });
+    else if (event.type === 'state') trace.readings.push({ ...event, line });
+    else if (event.type === 'provider_error') trace.providerFaults.push({ ...event, line });
+    else if (event.type === 'end') trace.end = event;
+    else {
+      const call = trace.calls.findLast(({ id }) => id === event.id);
+      if (call) call.result = { ...event, line };
+    }
+  });
+  const last = trace.turns.at(-1);
+  if (last?.calls === 0) trace.answer = last;
+  return trace;
+}
+
+export type Payload = Pick<ToolResult, 'text' | 'structured'>;
+
+export function valueOf({ structured, text }: Payload): Json {
+  return structured ?? parsed(text) ?? text;
+}
+
+const haystacks = new WeakMap<Payload, Haystack>();
+
+export function resultHas(result: Payload, phrase: string): boolean {
+  if (!haystacks.has(result)) {
+    const { text, structured } = result;
+    haystacks.set(
+      result,
+      new Haystack(structured === undefined ? text : `${text}\n${JSON.stringify(structured)}`),
+    );
+  }
+  return haystacks.get(result)!.has(phrase);
+}
+
+export function argumentsOf(call: ToolCall): JsonObject {
+  return call.route_arguments ?? call.arguments;
+}
+
+export function succeeded({ result }: Exchange): boolean {
+  return result !== undefined && !result.is_error && !result.lost && result.source !== 'blocked';
+}
+
+export function mayChange(call: ToolCall): boolean {
+  return call.access !== 'read';
+}
+
+function sortedKeys(_key: string, value: unknown): unknown {
+  return isObject(value)
+    ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+    : value;
+}
+
+export function isSameCall(a: ToolCall, b: ToolCall): boolean {
+  return (
+    a.route === b.route &&
+    JSON.stringify(argumentsOf(a), sortedKeys) === JSON.stringify(argumentsOf(b), sortedKeys)
+  );
+}
+
+export function linesOf({ line, result }: Exchange): [number, number] {
+  return [line, result?.line ?? line];
+}

@@ -1,0 +1,22 @@
+import { EXIT, type ExitCode } from '../formats/errors.ts';
+import type { RunReason } from '../formats/run-reasons.ts';
+import type { RunReport } from '../formats/run-report.ts';
+
+/** The case should have been measured, unlike one that the flags or the mode leave out. */
+const UNMEASURED: readonly (RunReason | undefined)[] = ['stale-cassette', 'missing-cassette'];
+
+/** From the report alone. A failure outranks an outage, as no retry would undo it. */
+export function runExitCode({ status, environment, summary, findings, trials }: RunReport): ExitCode {
+  const { passed, failed, invalid, infrastructure } = summary.outcomes;
+  if (failed > 0) return EXIT.failed;
+  if (invalid > 0) return EXIT.badInput;
+  if (infrastructure > 0) return EXIT.unreachable;
+  const measured =
+    passed > 0 || (environment.mode === 'dry' && trials.some(({ reason }) => reason === 'dry-run'));
+  const isSound =
+    measured &&
+    status === 'complete' &&
+    !trials.some(({ reason }) => UNMEASURED.includes(reason)) &&
+    !findings.some(({ severity }) => severity === 'error');
+  return isSound ? EXIT.passed : EXIT.failed;
+}
