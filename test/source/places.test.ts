@@ -228,6 +228,16 @@ mcp.add_tool(count)
       },
     ));
 
+  test('a docstring that is served up to its second section, under a prefix', () =>
+    expectPlaces(
+      {
+        'a.py':
+          '@mcp.tool\ndef ping():\n    """Ping.\n\n    Example:\n        ping()\n\n    Returns:\n        Nothing.\n    """',
+      },
+      [tool('net_ping', 'Ping.\n\nExample:\n    ping()')],
+      { '0/description': '3 """Ping.' },
+    ));
+
   test('the low-level SDK, with an enum of names', () =>
     expectPlaces(
       {
@@ -297,6 +307,17 @@ func Reserve(ctx context.Context, req *mcp.CallToolRequest, in Input) (*mcp.Call
       },
     ));
 
+  test("a parameter called name is not the tool's name", () =>
+    expectPlaces(
+      {
+        'main.go': `package main
+func main() { mcp.AddTool(server, &mcp.Tool{Name: "greet"}, greet) }
+func greet(ctx C, req R, in struct { Name string \`json:"name"\` }) {}`,
+      },
+      [tool('greet', undefined, { name: string() })],
+      { '0.name': '3 Name' },
+    ));
+
   test('the option builders of mcp-go', () =>
     expectPlaces(
       {
@@ -334,6 +355,61 @@ type Wave struct {
         '1.hand/description': '13 Which hand',
       },
     ));
+});
+
+describe('syntax that the grammars do not know, in a handler, hides no tool', () => {
+  const served = [
+    tool('first', 'Do one thing.', { a: string() }),
+    tool('second', 'Do another.', { b: string() }),
+  ];
+  const places = { '0.a': expect.stringMatching(/ a$/), '1.b': expect.stringMatching(/ b$/) };
+
+  test.each([
+    'return all.filter((x): x is string | number => !!x);',
+    'try { run(); } catch (error: any) { throw error; }',
+    'let late!: Promise<void>; [this.a, this.b] = pair as [string, string?];',
+    'await using file = open(); label: for await (const x of y) continue label;',
+    'const f = async <T,>(x: T): Promise<T extends A ? 1 : 2> => x!; @@ ?? #',
+  ])('%s', (code) =>
+    expectPlaces(
+      {
+        'a.ts': `import { type Shape, z } from 'zod';
+export function register(server: McpServer): void {
+  server.tool('first', 'Do one thing.', { a: z.string() }, async ({ a }: Args): Promise<Result> => {
+    ${code}
+  });
+  server.tool('second', 'Do another.', { b: z.string() }, second);
+}`,
+      },
+      served,
+      places,
+    ),
+  );
+
+  test.each([
+    'async with open() as (read, write):\n            yield',
+    'with (\n            open(a) as x,\n            open(b) as y,\n        ):\n            pass',
+    'async with (\n            x if x else Client(timeout=1)\n        ) as client:\n            pass',
+    'match a:\n            case {"k": [x, *_]} if x: print(f"{x!r:>{w}} {a["k"]}")',
+    'try: pass\n        except* (A, B): del a[1:], (b := 2).c',
+  ])('%s', (code) =>
+    expectPlaces(
+      {
+        'a.py': `def register(mcp):
+    @mcp.tool()
+    async def first(a: str):
+        "Do one thing."
+        ${code}
+
+    @mcp.tool()
+    def second(b: str):
+        "Do another."
+`,
+      },
+      served,
+      places,
+    ),
+  );
 });
 
 describe('which code is the server', () => {

@@ -226,7 +226,7 @@ class Matcher {
         if (this.origin.isDoubtful) return fits && !contradicts && !item.description ? [evidence] : [];
         // Source that says something else is either newer than its build, or another server's.
         if (contradicts) return (this.isReachable(file) ?? fits) ? [evidence] : [];
-        return fits || (this.looksDeclared(spot) && this.isReachable(file)) ? [evidence] : [];
+        return fits || (this.looksDeclared(spot) && (this.isReachable(file) ?? true)) ? [evidence] : [];
       });
   }
 

@@ -181,7 +181,13 @@ export class Spot {
     }
     if (site.module.language === 'go') {
       const input = func?.entries.at(-1)?.type;
-      candidates.push(this.implied(role, served));
+      candidates.push(
+        this.implied(
+          role,
+          served,
+          this.parts.filter(({ node }) => node.kind === 'call'),
+        ),
+      );
       if (input) candidates.push(this.make(role, served, { label: input, value: input }));
     }
     // A base class or wrapper may take the schema under any name.

@@ -32,13 +32,15 @@ export function parameterLines(source: string, body: Span): Map<string, Span> {
   return found;
 }
 
-/** Some frameworks serve only what stands before the first section. */
+/** Some frameworks serve only what stands before a section such as `Args:`. */
 export function servedPart(doc: Text, served: string): Text {
   const { module, body, quoting } = doc;
   const text = module.source.text.slice(body.start, body.end);
-  const sections = text.search(SECTION);
-  if (sections < 0 || SECTION.test(served)) return doc;
-  const summary = text.slice(0, sections).trimEnd();
+  const headings = (of: string): RegExpExecArray[] => [...of.matchAll(new RegExp(SECTION, 'gm'))];
+  const kept = new Set(headings(served).map(([heading]) => heading.trim().replace(/\s+/, ' ')));
+  const cut = headings(text).find(([heading]) => !kept.has(heading.trim().replace(/\s+/, ' ')));
+  if (!cut) return doc;
+  const summary = text.slice(0, cut.index).trimEnd();
   const end = body.start + summary.length;
   const value = decode(summary, module.language, quoting);
   return { ...doc, end, body: { start: body.start, end }, value, isStretch: true };

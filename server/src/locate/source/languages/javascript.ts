@@ -94,6 +94,14 @@ class JavaScriptReader extends Reader {
     }
   }
 
+  /** An arrow function's type predicate, the type of what is caught, and `type` before an imported name. */
+  protected override parseable(text: string): string {
+    return text.replace(
+      /(?<=\): )\w+ is |(?<=catch ?\(\w+): \w+|\btype (?=[\w$]+\s*(?:[,}]|as ))/g,
+      (words) => ' '.repeat(words.length),
+    );
+  }
+
   private values(syntax: SyntaxNode | null): Node[] {
     return commaSeparated(syntax).map((run) => this.read(run.at(-1)!));
   }

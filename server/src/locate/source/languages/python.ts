@@ -77,6 +77,13 @@ class PythonReader extends Reader {
     }
   }
 
+  /** `with … as (a, b)`, and a `yield` of nothing. */
+  protected override parseable(text: string): string {
+    return text
+      .replace(/(?<= as )\([\w\s,]*\)(?=[:,])/g, (targets) => '_'.repeat(targets.length))
+      .replace(/^([ \t]*)yield(?=[ \t]*(?:#|$))/gm, '$1pass ');
+  }
+
   private literal(syntax: SyntaxNode): Node {
     const [, prefix = '', quote = '"'] = /^(\w*)("""|'''|"|')/.exec(this.source(syntax)) ?? [];
     const holes = syntax.getChildren('FormatReplacement').map((hole): [SyntaxNode, Node] => {

@@ -62,7 +62,7 @@ export abstract class Reader {
   }
 
   parse(parser: Parser, last?: Parse): Parse {
-    const { text } = this.module.source;
+    const text = this.parseable(this.module.source.text);
     let reusable: readonly TreeFragment[] = [];
     if (last) {
       const { start, oldEnd, newEnd } = difference(last.text, text);
@@ -75,6 +75,11 @@ export abstract class Reader {
   }
 
   protected abstract read(syntax: SyntaxNode): Node;
+
+  /** The text with valid syntax that the grammar trips over swapped for some of the same length. */
+  protected parseable(text: string): string {
+    return text;
+  }
 
   /** For syntax that means nothing to us, but may hold some that does. */
   protected skim(syntax: SyntaxNode): Node {
