@@ -80,7 +80,10 @@ class Judge {
       ...(inSchemaRoot ? path.slice(2) : []),
     ];
     if (value !== undefined && path.at(-1) !== parameter && path.at(-1) !== 'name') {
-      signs.push(path.at(-1)!, ...(typeof value === 'object' ? [] : [String(value)]));
+      signs.push(
+        path.at(-1)!,
+        ...(value === null ? ['null', 'None'] : typeof value === 'object' ? [] : [String(value)]),
+      );
     }
     return signs.map(letters).some((sign) => sign && text.includes(sign)) ? 'right' : 'doubtful';
   }

@@ -204,7 +204,12 @@ mcp.add_tool(count)
             {
               text: string('Words to find.'),
               filters: { anyOf: [{ type: 'array', items: { $ref: '#/$defs/Filter' } }, { type: 'null' }] },
-              limit: { type: 'integer', maximum: 50, description: 'The most to return,\nnewest first.' },
+              limit: {
+                type: 'integer',
+                default: 10,
+                maximum: 50,
+                description: 'The most to return,\nnewest first.',
+              },
             },
             { $defs: { Filter: object({ tag: string('A tag.') }, { description: 'One condition.' }) } },
           ),
@@ -219,6 +224,7 @@ mcp.add_tool(count)
         '0.text/description': '4 "Words to find."',
         '0.filters/anyOf/1': '5 filters',
         '0.limit/maximum': '6 50',
+        '0.limit/default': '6 10',
         '0.limit/description': '11 The most to return,',
         '0/inputSchema/$defs/Filter/description': 'app/models.py:2 """One condition."""',
         '0/inputSchema/$defs/Filter.tag/description': 'app/models.py:3 "A tag."',

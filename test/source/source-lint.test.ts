@@ -149,6 +149,23 @@ test("half-typed code never puts a finding on another tool's lines", async () =>
   );
 });
 
+test.each([
+  [
+    'a.py',
+    'from .x import (a, b)\n@mcp.tool(name="get_note")\ndef f(id: Annotated[str, Field(description=f"{a}")] = "x"):\n    """Read."""\n    return {"a": [1], **b}.c\n',
+  ],
+  [
+    'a.go',
+    'package main\nimport m "a/b"\ntype In struct { ID []*string `json:"id"` }\nfunc (s *S) f(c C, in In) { m.AddTool[In](&m.Tool{Name: "get_note"}, s.f); x += []T{{1}} }\n',
+  ],
+])('half-typed code in %s never throws', async (file, text) => {
+  const { lint } = await checked({ [file]: text }, [tool('get_note', undefined, { id: string() })]);
+  expect(lint(text)).not.toEqual([]);
+  for (let at = 0; at < text.length; at++) {
+    expect(() => [lint(text.slice(0, at)), lint(text.slice(0, at) + text.slice(at + 1))]).not.toThrow();
+  }
+});
+
 test('a real server on the SDK: the check and the editor agree on each place', async () => {
   const sdk = (path) => JSON.stringify(new URL(`../../node_modules/${path}`, import.meta.url).href);
   const main = `import { McpServer } from ${sdk('@modelcontextprotocol/sdk/dist/esm/server/mcp.js')};

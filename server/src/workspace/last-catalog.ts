@@ -11,11 +11,7 @@ import { writeText } from './write.ts';
 const CATALOG_SUFFIX = '.tools.json';
 const RECORD_SUFFIX = '.sources.json';
 
-export interface LastCatalog {
-  /** The server's name, as the file's name spells it. */
-  name: string;
-  /** Absolute. */
-  file: string;
+interface LastCatalog {
   catalog: Catalog;
   /** Missing if none of the catalog comes from this workspace's source. */
   record?: SourceRecord;
@@ -79,8 +75,6 @@ export async function readLastCatalogs(root: string): Promise<LastCatalog[]> {
         typeof record?.start === 'string' && [record.homes, record.texts, record.shapes].every(isObject);
       return [
         {
-          name: name.slice(0, -CATALOG_SUFFIX.length),
-          file,
           catalog,
           record: isWhole ? record : undefined,
           savedAt,

@@ -5,7 +5,7 @@ import type { Launch, StdioLaunch } from '../formats/target.ts';
 import { languageOf, type Language } from '../locate/source/model.ts';
 import { isInside } from './files.ts';
 
-export interface ServerOrigin {
+interface ServerOrigin {
   /** The entry file if the command names one, or else the nearest folder. Absolute. */
   start: string;
   /** Nothing shows where its code is, as with a URL, a container or a compiled program. */

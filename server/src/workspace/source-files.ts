@@ -4,7 +4,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import ignore, { type Ignore } from 'ignore';
 import { languageOf, type Language, type SourceFile } from '../locate/source/model.ts';
 
-export interface Sources {
+interface Sources {
   /** Nearest to the start first. */
   files: SourceFile[];
   /** The source file that the server starts from, if the start is a file. */

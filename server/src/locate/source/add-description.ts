@@ -26,7 +26,7 @@ import {
 } from './syntax.ts';
 import type { Part } from './values.ts';
 
-export interface Addition {
+interface Addition {
   edits: (TextEdit | undefined)[];
   /** What is changed, which others may use too. */
   changed: Place;

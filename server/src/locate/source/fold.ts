@@ -8,7 +8,7 @@ import { itemOf, type SourceMap } from './source-map.ts';
 import type { Spot } from './spot.ts';
 import { isHole, type Wording } from './wording.ts';
 
-export interface Fold {
+interface Fold {
   /** New values by pointer; undefined removes one. */
   changes: Map<string, Json | undefined>;
   /** Values that cannot be read as the source now stands, so that nothing is said of them. */

@@ -54,12 +54,12 @@ export interface Text extends Place {
   isStretch: boolean;
 }
 
-export interface Join extends Place {
+interface Join extends Place {
   kind: 'join';
   parts: Node[];
 }
 
-export interface Atom extends Place {
+interface Atom extends Place {
   kind: 'atom';
   value: number | boolean | null;
 }

@@ -1,13 +1,14 @@
 // Walks the source in step with the catalog's JSON.
 import { isObject, member, type Json } from '../../formats/json.ts';
 import type { Declaration } from './declaration.ts';
+import { descriptionOf } from './description-spot.ts';
 import { fieldsNamed, isMirror, plainKey, propertiesOf, type Field } from './fields.ts';
-import { servedPart } from './languages/docstring.ts';
-import { contains, lastName, type Entry, type Node, type Place, type Rec, type Site } from './model.ts';
+import { lastName, type Entry, type Node, type Place, type Rec, type Site } from './model.ts';
+import { parametersOf } from './parameters-spot.ts';
 import type { Part, Values } from './values.ts';
-import { agreement, hasText, wordingOf, type Wording } from './wording.ts';
+import { agreement, wordingOf, type Wording } from './wording.ts';
 
-type Role = 'item' | 'schema' | 'properties' | 'branches' | 'value';
+export type Role = 'item' | 'schema' | 'properties' | 'branches' | 'value';
 
 interface Found {
   /** What to underline where the fault is the member's name or something that it lacks. */
@@ -113,12 +114,16 @@ export class Spot {
     return parts;
   }
 
-  private fields(key: string): Field[] {
+  fields(key: string): Field[] {
     return fieldsNamed(this.parts, key, this.values, this.holdsSettings);
   }
 
-  private make(role: Role, served: Json | undefined, found: Found): Spot {
+  make(role: Role, served: Json | undefined, found: Found): Spot {
     return new Spot(this.values, role, served, found);
+  }
+
+  at(field: Field, served: Json | undefined, role?: Role): Spot {
+    return Spot.ofField(field, served, this.values, role);
   }
 
   private keyword(key: string, served: Json | undefined, role: Role = 'value'): Spot | undefined {
@@ -126,14 +131,14 @@ export class Spot {
     return field && Spot.ofField(field, served, this.values, role);
   }
 
-  private implied(role: Role, served: Json | undefined, parts: Part[] = this.parts): Spot {
+  implied(role: Role, served: Json | undefined, parts: Part[] = this.parts): Spot {
     return this.make(role, served, { label: this.found.label, parts, isImplied: true });
   }
 
   private find(step: string, served: Json | undefined): Spot | undefined {
     if (this.role === 'properties') return this.property(step, served);
     if (Array.isArray(this.served)) return this.element(Number(step), served);
-    if (step === 'description' && !isObject(served)) return this.description(served);
+    if (step === 'description' && !isObject(served)) return descriptionOf(this, served);
     if (this.role === 'item') return this.inItem(step, served);
     return this.role === 'schema' ? this.inSchema(step, served) : this.keyword(step, served);
   }
@@ -148,7 +153,7 @@ export class Spot {
       );
     }
     if (step === 'inputSchema' || step === 'arguments') {
-      return this.withWrapper(this.parameters(step, served, step === 'arguments' ? 'properties' : 'schema'));
+      return parametersOf(this, step, served);
     }
     const own = this.keyword(step, served, step === 'outputSchema' ? 'schema' : 'value');
     if (own || served === undefined) return own;
@@ -166,67 +171,6 @@ export class Spot {
     }
     const literal = args.find((arg) => typeof served === 'string' && this.agrees(arg, served) === 2);
     return literal && this.make('value', served, { label: literal, value: literal });
-  }
-
-  /** Of all that might be the parameters' schema, that which declares most of the served ones. */
-  private parameters(step: string, served: Json | undefined, role: Role): Spot {
-    const { func, args, site } = this.declaration!;
-    const named = this.fields(step).map((field) => Spot.ofField(field, served, this.values, role));
-    if (named[0] && plainKey(named[0].found.entry!.name ?? '') === plainKey(step)) return named[0];
-    const candidates = [...named];
-    if (func && func.module.language === 'python') {
-      candidates.push(
-        this.make(role, served, { label: func.name ?? func, parts: [{ node: func, level: 0 }] }),
-      );
-    }
-    if (site.module.language === 'go') {
-      const input = func?.entries.at(-1)?.type;
-      candidates.push(
-        this.implied(
-          role,
-          served,
-          this.parts.filter(({ node }) => node.kind === 'call'),
-        ),
-      );
-      if (input) candidates.push(this.make(role, served, { label: input, value: input }));
-    }
-    // A base class or wrapper may take the schema under any name.
-    const inner = site.kind === 'record' && site.form === 'type' ? superArguments(site) : [];
-    const others = this.parts.flatMap(({ node }) => (node.kind === 'record' ? node.entries : []));
-    for (const value of [...args, ...inner]) {
-      if (!/^(text|join|function)$/.test(this.values.resolve(value).kind)) {
-        const field = fieldsNamed(this.values.parts([value]), step, this.values, () => true)[0];
-        if (field && inner.includes(value)) candidates.push(Spot.ofField(field, served, this.values, role));
-        else candidates.push(this.make(role, served, { label: value, value }));
-      }
-    }
-    for (const entry of others.filter(
-      ({ name }) => /schema|shape|param|prop/i.test(name ?? '') && !/output/i.test(name!),
-    )) {
-      candidates.push(Spot.ofField({ entry, holder: site, level: 0 }, served, this.values, role));
-    }
-    let best: Spot | undefined;
-    for (const candidate of candidates) {
-      if (candidate.coverage > (best?.coverage ?? 0)) best = candidate;
-      if (best?.coverage === 1) break;
-    }
-    return best ?? named[0] ?? this.implied(role, served, []);
-  }
-
-  /** The author's own registering function may add parameters to every tool. */
-  private withWrapper(schema: Spot): Spot {
-    const { site } = this.declaration!;
-    const wrapper =
-      site.kind === 'call' && schema.coverage < 1 ? this.values.resolve(site.callee) : undefined;
-    if (wrapper?.kind !== 'function') return schema;
-    const inside = wrapper.module.sites
-      .filter((node) => contains(wrapper, node))
-      .map((node) => ({ node, level: 0 }));
-    const added = fieldsNamed(inside, 'inputSchema', this.values, () => true).map(({ entry }) => entry.value);
-    return this.make(schema.role, schema.served, {
-      ...schema.found,
-      parts: [...schema.parts, ...this.values.parts(added)],
-    });
   }
 
   /** The share of the served parameters that this schema declares; 0 if there are none. */
@@ -247,7 +191,7 @@ export class Spot {
     }
     const role = BRANCHES.test(step) || Array.isArray(served) ? 'branches' : 'schema';
     if (!BRANCHES.test(step) && !(SUBSCHEMA.test(step) && typeof served === 'object')) {
-      return this.keyword(step, served);
+      return this.keyword(step, served) ?? (step === 'default' ? this.pythonDefault(served) : undefined);
     }
     const written = this.keyword(step, served, role);
     if (written?.found.value || served === undefined) return written;
@@ -255,6 +199,13 @@ export class Spot {
       .filter(({ level }) => level > 0)
       .map(({ node, level }) => ({ node, level: level - 1 }));
     return this.implied(role, served, role === 'branches' || inner.length === 0 ? this.parts : inner);
+  }
+
+  /** `limit: int = 10`, or `= Field(10)`. */
+  private pythonDefault(served: Json | undefined): Spot | undefined {
+    const { value, entry } = this.found;
+    const given = value?.kind === 'call' && lastName(value.callee) === 'Field' ? value.args[0] : value;
+    return entry?.type && given ? this.make('value', served, { label: given, value: given }) : undefined;
   }
 
   private element(index: number, served: Json | undefined): Spot | undefined {
@@ -299,66 +250,7 @@ export class Spot {
     return typeof served === 'string' ? !!written && agreement(written.wording, served) > 0 : !written;
   }
 
-  private agrees(node: Node, served: string): number {
+  agrees(node: Node, served: string): number {
     return agreement(wordingOf(node, this.values), served);
   }
-
-  /** What says the served text; if nothing does, what stands in a description's place. */
-  private description(served: Json | undefined): Spot | undefined {
-    const text = typeof served === 'string' ? served : undefined;
-    const spotOf = (value: Node): Spot => this.make('value', served, { label: value, value });
-    const written = this.fields('description')
-      .filter(({ entry }) => entry.value)
-      .map((field) => ({ level: field.level, spot: this.withArgument(field, served) }));
-    const own = this.found.isImplied
-      ? []
-      : written.filter(({ level }) => level === 0).map(({ spot }) => spot);
-    const { func, args = [] } = this.declaration ?? {};
-    const positional = args.filter(
-      (arg) => hasText(wordingOf(arg, this.values)) && this.values.resolve(arg).kind !== 'function',
-    );
-    if (this.declaration?.kind !== 'resource') own.push(...positional.slice(0, 1).map(spotOf));
-    if (func?.doc) own.push(spotOf(servedPart(func.doc, text ?? '')));
-    const { doc, type } = this.found.entry ?? {};
-    // Only some frameworks serve a docstring's lines, or a string in `Annotated`.
-    if (doc && (text !== undefined || doc.quoting.tag)) own.push(spotOf(doc));
-    if (text === undefined) return own[0];
-    const annotated =
-      type?.kind === 'call' && lastName(type.callee) === 'Annotated' ? type.args.slice(1) : [];
-    own.push(...annotated.filter((arg) => hasText(wordingOf(arg, this.values))).map(spotOf));
-    for (const { node } of this.parts) if (node.kind === 'record' && node.doc) own.push(spotOf(node.doc));
-
-    const likely = [...own, ...written.map(({ spot }) => spot)];
-    const loose = [
-      ...positional,
-      ...this.parts.map(({ node }) => node).filter(({ kind }) => kind === 'text' || kind === 'join'),
-    ];
-    return (
-      likely.find((spot) => agreement(spot.wording, text) === 2) ??
-      loose.filter((node) => this.agrees(node, text) === 2).map(spotOf)[0] ??
-      likely.find((spot) => agreement(spot.wording, text) === 1) ??
-      own[0]
-    );
-  }
-
-  /** Where a helper such as `text(description)` passes on its parameter, the argument is the source. */
-  private withArgument(field: Field, served: Json | undefined): Spot {
-    const value = this.values.resolve(field.entry.value!);
-    for (const { node: call } of value.kind === 'unknown' ? this.parts : []) {
-      const helper = call.kind === 'call' ? this.values.resolve(call.callee) : undefined;
-      if (call.kind !== 'call' || helper?.kind !== 'function' || helper.module !== value.module) continue;
-      const index = helper.entries.findIndex(({ key }) => key.start === value.start);
-      const byName = call.entries.find(({ name }) => name === helper.entries[index]?.name)?.value;
-      const argument = byName ?? call.args[index];
-      if (argument) return this.make('value', served, { label: argument, value: argument });
-    }
-    return Spot.ofField(field, served, this.values);
-  }
-}
-
-function superArguments(record: Rec): Node[] {
-  return record.module.sites.flatMap((site) => {
-    const isInside = site.kind === 'call' && record.start <= site.start && site.end <= record.end;
-    return isInside && /^(super|__init__)$/.test(lastName(site.callee)) ? site.args : [];
-  });
 }

@@ -3,7 +3,7 @@ import { lastName, sourceOf, type Call, type Node, type Text } from './model.ts'
 import type { Values } from './values.ts';
 
 /** Something that only running the code would tell, named by its expression. */
-export interface Hole {
+interface Hole {
   hole: string;
 }
 
