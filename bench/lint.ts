@@ -1,25 +1,22 @@
-import { spawn, spawnSync } from 'node:child_process';
-import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { spawn } from 'node:child_process';
+import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { createMessageConnection, type FullDocumentDiagnosticReport } from 'vscode-languageserver/node';
 import { Lines } from '../server/src/locate/lines.ts';
-import { medianMs, type Row } from './row.ts';
+import { CLI, inScratchFolder, medianMs, processMs, type Row } from './row.ts';
 import { seededCatalog } from './seeded-catalog.ts';
 
-const CLI = join(import.meta.dirname, '../dist/cli.js');
 const PARSE_ONLY = "JSON.parse(require('fs').readFileSync(process.argv[1], 'utf8'))";
 
 /** Times the built CLI on the largest catalog in a folder, or on a seeded one. */
-export async function benchLint(corpusFolder?: string): Promise<Row[]> {
-  const folder = mkdtempSync(join(tmpdir(), 'mcp-assay-bench-'));
-  const save = (name: string, text: string): string => {
-    writeFileSync(join(folder, name), text);
-    return join(folder, name);
-  };
-  const lintMs = (file: string): Promise<number> => processMs(folder, [CLI, 'lint', file]);
-  try {
+export function benchLint(corpusFolder?: string): Promise<Row[]> {
+  return inScratchFolder(async (folder) => {
+    const save = (name: string, text: string): string => {
+      writeFileSync(join(folder, name), text);
+      return join(folder, name);
+    };
+    const lintMs = (file: string): Promise<number> => processMs(folder, [CLI, 'lint', file]);
     const catalog: unknown = corpusFolder ? largestCatalog(corpusFolder) : seededCatalog(3000);
     const rows: Row[] = [];
     for (const [layout, indent] of Object.entries({ minified: 0, indented: 2 })) {
@@ -48,9 +45,7 @@ export async function benchLint(corpusFolder?: string): Promise<Row[]> {
       floor_ms: await seededMs(1000),
     });
     return rows;
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
+  });
 }
 
 function largestCatalog(folder: string): unknown {
@@ -60,13 +55,6 @@ function largestCatalog(folder: string): unknown {
   const [largest] = files.sort((a, b) => statSync(b).size - statSync(a).size);
   if (!largest) throw new Error(`${folder} holds no *.tools.json.`);
   return JSON.parse(readFileSync(largest, 'utf8'));
-}
-
-function processMs(cwd: string, args: string[]): Promise<number> {
-  return medianMs(3, () => {
-    const { status, stderr } = spawnSync(process.execPath, args, { cwd, maxBuffer: Infinity });
-    if (status !== 0 && status !== 1) throw new Error(String(stderr));
-  });
 }
 
 /** From sending a change to holding the parsed diagnostics, over real streams. Each run types in another tool. */
