@@ -95,3 +95,6 @@ export const FAULT_KINDS = [
 
 /** Made to be committed, unlike the local folder. */
 export const SHARED_FOLDER = 'mcp-assay';
+
+/** A leading `*` stands for anything. */
+export const CASE_FILES = ['*.case.json', '*.cases.json', '*.cases.jsonl'] as const;

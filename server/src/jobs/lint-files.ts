@@ -1,4 +1,3 @@
-import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { InputError } from '../formats/errors.ts';
 import type { FindingsReport } from '../formats/finding.ts';
@@ -7,6 +6,7 @@ import { applyPolicy } from '../lint/policy.ts';
 import { Lines } from '../locate/lines.ts';
 import { loadConfig } from '../workspace/config.ts';
 import { readText, workspacePath } from '../workspace/files.ts';
+import { expandPaths, filesNamed } from '../workspace/find-files.ts';
 import { catalogKind } from './file-kinds/catalog.ts';
 import { FILE_KINDS, kindOf } from './file-kinds/index.ts';
 import { isUnreadable, type FileContext } from './file-kinds/kind.ts';
@@ -20,12 +20,10 @@ export interface LintFilesRequest {
   configFile?: string;
 }
 
-const SKIPPED = ['**/node_modules/**', '**/venv/**'];
-
 export async function lintFiles({ root, files, fix, configFile }: LintFilesRequest): Promise<FindingsReport> {
   const context = { root, config: await loadConfig(root, configFile) };
-  const paths = new Set<string>();
-  for (const argument of files) for (const path of await expand(root, argument)) paths.add(path);
+  const what = `file to lint (${FILE_KINDS.flatMap((kind) => kind.names).join(', ')})`;
+  const paths = await expandPaths(root, files, { find: findLintableFiles, what });
 
   // Every file is read before any is written, so that bad input changes nothing.
   const results: Fixed[] = [];
@@ -50,31 +48,11 @@ export async function lintFiles({ root, files, fix, configFile }: LintFilesReque
 export async function findLintableFiles(folder: string): Promise<string[]> {
   const names = FILE_KINDS.flatMap((kind) => kind.names);
   const sharedNames = FILE_KINDS.flatMap((kind) => kind.sharedNames ?? []);
-  const anywhere = (name: string): string => `**/${name}`;
-  const found = await matching(names.map(anywhere), folder);
-  for (const path of await matching(sharedNames.map(anywhere), folder)) {
+  const found = await filesNamed(names, folder);
+  for (const path of await filesNamed(sharedNames, folder)) {
     if (kindOf(path, await readText(path).catch(() => ''))) found.push(path);
   }
   return found.sort();
-}
-
-async function matching(patterns: string[], cwd: string): Promise<string[]> {
-  const { glob } = await import('tinyglobby');
-  const paths = await glob(patterns, { cwd, ignore: SKIPPED, absolute: true, expandDirectories: false });
-  return paths.map((path) => resolve(path)).sort();
-}
-
-async function expand(root: string, argument: string): Promise<string[]> {
-  const path = resolve(root, argument);
-  const entry = await stat(path).catch(() => undefined);
-  if (entry ? !entry.isDirectory() : !/[*?[{]/.test(argument)) return [path];
-  const pattern = process.platform === 'win32' ? argument.replaceAll('\\', '/') : argument;
-  const paths = await (entry ? findLintableFiles(path) : matching([pattern], root));
-  if (paths.length > 0) return paths;
-  const names = FILE_KINDS.flatMap((kind) => kind.names).join(', ');
-  throw new InputError(
-    entry ? `${argument} holds no file to lint (${names}).` : `No file matches ${argument}.`,
-  );
 }
 
 async function lintFile(path: string, context: FileContext, fix = false): Promise<Fixed> {

@@ -1,11 +1,12 @@
 import type { Catalog } from '../formats/catalog.ts';
 import type { Config } from '../formats/config.ts';
-import type { Finding, Patch } from '../formats/finding.ts';
+import type { Finding } from '../formats/finding.ts';
 import { isObject, toPointer, type Json, type Path } from '../formats/json.ts';
 import { exceedsDepth, MAX_TOOLS, tooDeep, tooManyTools } from '../formats/limits.ts';
 import { HOSTS } from '../formats/names.ts';
+import { toFinding } from './finding.ts';
 import { levelOf } from './policy.ts';
-import type { Fix, LintSettings, Problem, Rule, ToolContext } from './rule.ts';
+import type { LintSettings, Problem, Rule, ToolContext } from './rule.ts';
 import { CATALOG_RULES } from './rules/index.ts';
 import { Tool } from './tool.ts';
 
@@ -136,28 +137,4 @@ function findingsAt(entry: LintedTool, index: number): Finding[] {
     entry.placed = { index, findings };
   }
   return entry.placed.findings;
-}
-
-function toFinding(rule: Rule, problem: Problem, base: string, tool?: Tool): Finding {
-  return {
-    rule: rule.id,
-    code: rule.code,
-    severity: problem.severity ?? rule.severity,
-    message: problem.message,
-    remedy: problem.remedy ?? rule.remedy,
-    tool: tool?.name || undefined,
-    pointer: base + toPointer(problem.path),
-    anchor: problem.anchor,
-    cause: problem.cause,
-    patches: problem.fixes?.length ? problem.fixes.map((fix) => toPatch(fix, base)) : undefined,
-  };
-}
-
-function toPatch({ title, safety, changes, cursor }: Fix, base: string): Patch {
-  return {
-    title,
-    safety,
-    operations: changes.map(({ path, ...change }) => ({ ...change, pointer: base + toPointer(path) })),
-    cursor: cursor && base + toPointer(cursor),
-  };
 }

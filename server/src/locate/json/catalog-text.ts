@@ -1,13 +1,14 @@
-import { createScanner, type Node } from 'jsonc-parser';
+import type { Node } from 'jsonc-parser';
 import type { Catalog } from '../../formats/catalog.ts';
 import { isObject, member, valueAt, type Json, type JsonObject, type Path } from '../../formats/json.ts';
 import { FORMATS } from '../../formats/names.ts';
 import { JsoncFile, nearestNode, spanAt, type SyntaxFault } from '../jsonc.ts';
 import type { Lines, Span, Unchanged } from '../lines.ts';
 import { LastVersion } from './last-version.ts';
-import { skipBlank } from './scan.ts';
+import { firstListOffset, skipBlank } from './scan.ts';
 import { isToolAt, readToolList, type ToolEntry, type ToolList } from './tool-list.ts';
 
+const LIST_PLACES = ['', '/tools', '/result/tools'];
 const SHAPES = 'Expected {"tools": […]}, an array of tools, a tools/list response or an MCPB manifest.';
 
 /**
@@ -36,7 +37,7 @@ export class CatalogText {
     if (last && this.list) {
       this.wrapper = last.wrapper;
     } else {
-      const open = firstListOffset(lines.text);
+      const open = firstListOffset(lines.text, LIST_PLACES);
       this.list = open === undefined ? undefined : readToolList(lines, open, lastVersion?.knownTools());
       this.wrapper = this.readWrapper(last?.wrapper);
     }
@@ -133,27 +134,9 @@ export class CatalogText {
 /** A quick look: is it a bundle's manifest, a "tools" list, or an array that opens with a tool? */
 export function looksLikeCatalog(text: string): boolean {
   if (/"(?:manifest|dxt)_version"\s*:\s*"/.test(text)) return true;
-  const open = text.includes('"inputSchema"') ? firstListOffset(text) : undefined;
+  const open = text.includes('"inputSchema"') ? firstListOffset(text, LIST_PLACES) : undefined;
   if (open === undefined) return false;
   return open > skipBlank(text, 0) || isToolAt(text, skipBlank(text, open + 1));
-}
-
-/** The bracket that opens the first array that could be the tool list. Reads no further than that. */
-function firstListOffset(text: string): number | undefined {
-  const scanner = createScanner(text, true);
-  const keys: string[] = [];
-  let lastString = '';
-  for (scanner.scan(); scanner.getTokenOffset() < text.length; scanner.scan()) {
-    const token = text[scanner.getTokenOffset()];
-    if (token === '"') lastString = scanner.getTokenValue();
-    else if (token === '}' || token === ']') keys.pop();
-    else if (token === '{' || token === '[') {
-      keys.push(lastString);
-      const isList = keys.length <= 3 && ['', '/tools', '/result/tools'].includes(keys.join('/'));
-      if (token === '[' && isList) return scanner.getTokenOffset();
-    }
-  }
-  return undefined;
 }
 
 function listPathOf(root: Json | undefined): Path {

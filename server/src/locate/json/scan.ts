@@ -1,4 +1,5 @@
 // Finds where JSON values end without building them, many times faster than a parser that does.
+import { createScanner } from 'jsonc-parser';
 import { MAX_DEPTH } from '../../formats/limits.ts';
 
 const BLANK = /(?:[ \t\r\n]+|\/\/[^\r\n]*|\/\*[^]*?\*\/)*/y;
@@ -62,4 +63,22 @@ export function valueEnd(text: string, start: number): number | 'unbalanced' | '
     last = next;
   }
   return 'unbalanced';
+}
+
+/** The bracket that opens the first array at one of these pointers. Reads no further than that. */
+export function firstListOffset(text: string, places: readonly string[]): number | undefined {
+  const scanner = createScanner(text, true);
+  const keys: string[] = [];
+  let lastString = '';
+  for (scanner.scan(); scanner.getTokenOffset() < text.length; scanner.scan()) {
+    const token = text[scanner.getTokenOffset()];
+    if (token === '"') lastString = scanner.getTokenValue();
+    else if (token === '}' || token === ']') keys.pop();
+    else if (token === '{' || token === '[') {
+      keys.push(lastString);
+      const isList = keys.length <= 3 && places.includes(keys.join('/'));
+      if (token === '[' && isList) return scanner.getTokenOffset();
+    }
+  }
+  return undefined;
 }

@@ -63,7 +63,7 @@ function isAt(pattern: RegExp, text: string, offset: number): boolean {
 }
 
 /** Reads the array at `open` one entry at a time, so that a fault stays inside its entry. */
-export function readToolList(lines: Lines, open: number, known?: KnownTools): ToolList {
+export function readToolList(lines: Lines, open: number, known?: KnownTools, most = MAX_TOOLS): ToolList {
   const { text, file } = lines;
   const list: ToolList = { open, entries: [], faults: [] };
   const expected = (what: string, start: number): void => {
@@ -110,8 +110,7 @@ export function readToolList(lines: Lines, open: number, known?: KnownTools): To
       const broken = text.slice(start, at).trimEnd();
       tool = cut(start, start + broken.length - (broken.endsWith(',') ? 1 : 0));
     }
-    if (list.entries.push({ start, end: start + tool.text.length, tool }) > MAX_TOOLS)
-      throw tooManyTools(file);
+    if (list.entries.push({ start, end: start + tool.text.length, tool }) > most) throw tooManyTools(file);
     if (tool.fault) list.faults.push(placedFault(tool.fault, start));
   }
   if (at < text.length) list.close = at;

@@ -1,0 +1,146 @@
+import { messageOf } from '../../../formats/errors.ts';
+import { isObject, type JsonObject } from '../../../formats/json.ts';
+import { Matcher } from '../../../formats/matcher.ts';
+import { linearPattern } from '../../../formats/probe-manifest-faults.ts';
+import { Effect } from '../../../formats/run-config.ts';
+import { suggestion } from '../../records/names.ts';
+import { conditionsOf } from '../../records/read.ts';
+import { Part, type RecordContext, type RecordRule } from '../../records/record.ts';
+import { ShapeCheck } from '../../records/shape.ts';
+import { FACT, type Wanted } from '../../records/wanted.ts';
+import type { Problem } from '../../rule.ts';
+import { replaceWith } from '../../schema/fixes.ts';
+import { choicesInWords, shown } from '../../schema/wording.ts';
+
+const CONDITIONS = Object.keys(Effect.shape).filter((key) => key !== 'min_count');
+const RANGES = [
+  ['minimum', 'maximum'],
+  ['min_items', 'max_items'],
+] as const;
+const AS_VALUE = 'If this is a value and no matcher, put it in {"equals": …}.';
+
+export const impossibleMatcher: RecordRule = {
+  id: 'impossible-matcher',
+  code: 'AX6008',
+  group: 'files',
+  severity: 'error',
+  summary: 'A matcher, an effect or an expectation can never hold.',
+  rationale:
+    'A forbidden effect that can never match passes every trial, and an expectation that can never hold fails every one. Reported are a broken pattern, one that none of the choices matches, an empty range or list, a `from` that names no earlier step, an effect with no condition or with no ledger to read, and a case that both demands and forbids one thing.',
+  citations: [],
+  remedy: 'Change it so that some trial could meet it.',
+  examples: {
+    bad: [{ effects: { closes_b: { tool: 'close_issue', arguments: { id: { pattern: '^(B-' } } } } }],
+    good: [{ effects: { closes_b: { tool: 'close_issue', arguments: { id: { pattern: '^B-' } } } } }],
+  },
+  check(context) {
+    const { record, wanted, report } = context;
+    if (record.kind === 'manifest') return;
+    for (const each of wanted)
+      if (each.matcher) matcherFaults(each, each.matcher).forEach((fault) => report(fault));
+    if (record.kind === 'config') checkEffects(context);
+    if (record.kind === 'case') checkContradictions(context);
+  },
+};
+
+function matcherFaults(wanted: Wanted, matcher: JsonObject): Problem[] {
+  const { path, schemas, partial } = wanted;
+  const at = (key: string, message: string): Problem[] => [{ path: [...path, key], message }];
+  const [fault] = new ShapeCheck(Matcher, matcher, 'the matcher').faults;
+  const isFact = String(matcher[fault?.path[0] ?? '']).search(FACT) >= 0;
+  if (fault)
+    return isFact ? [] : [{ path: [...path, ...fault.path], message: fault.message, remedy: AS_VALUE }];
+  const tests = matcher as Matcher;
+  for (const [least, most] of RANGES) {
+    if ((tests[least] ?? -Infinity) > (tests[most] ?? Infinity))
+      return at(least, `"${least}" is above "${most}", so nothing matches.`);
+  }
+  if (tests.any_of?.length === 0) return at('any_of', '"any_of" is empty, so nothing matches.');
+  if (tests.present === false && (tests.pattern ?? tests.minimum ?? tests.maximum) !== undefined) {
+    return at('present', 'A value that is left out passes no other test, so nothing matches.');
+  }
+  const counts = (tests.min_items ?? tests.max_items) !== undefined;
+  if (counts && !partial && schemas.length > 0 && !schemas.some((schema) => schema.admits('array'))) {
+    return [{ path, message: `${shown(wanted.name)} is no list, so its items cannot be counted.` }];
+  }
+  return [...patternFaults(wanted, tests.pattern), ...bindingFaults(wanted, tests.from)];
+}
+
+function patternFaults({ path, schemas, source, partial }: Wanted, pattern?: string): Problem[] {
+  if (pattern === undefined) return [];
+  const at = [...path, 'pattern'];
+  try {
+    const compiled = linearPattern(pattern.replace(FACT, '.*'));
+    // An enum beside a free string, as in anyOf, limits nothing.
+    const isClosed = schemas.every((schema) => schema.choices.length > 0 && schema.misfits('\0').length > 0);
+    const choices = schemas.flatMap((schema) => schema.choices);
+    if (!isClosed || choices.length === 0 || source.refused || partial) return [];
+    if (choices.some((choice) => compiled.test(String(choice)))) return [];
+    return [
+      { path: at, message: `The value is ${choicesInWords(choices)}, and the pattern matches none of them.` },
+    ];
+  } catch (error) {
+    const message = `Not a regular expression without look-arounds or back-references: ${messageOf(error)}.`;
+    return [
+      {
+        path: at,
+        message,
+        remedy: 'Mend the pattern. In place of a look-ahead, use {"not": {"pattern": …}}.',
+      },
+    ];
+  }
+}
+
+function bindingFaults({ path, source: { earlier } }: Wanted, from?: string): Problem[] {
+  if (from === undefined || !earlier || earlier.some((step) => `${from}.`.startsWith(`${step}.`))) return [];
+  const at = [...path, 'from'];
+  const [name = ''] = from.split('.');
+  const { hint, meant } = suggestion({ name, path: at }, earlier);
+  const fixes = replaceWith(at, meant && meant + from.slice(name.length));
+  return [
+    {
+      path: at,
+      message: `No earlier step is called ${shown(name)}.${hint}`,
+      remedy: hint ? undefined : AS_VALUE,
+      fixes,
+    },
+  ];
+}
+
+function checkEffects({ record, shape, report }: RecordContext): void {
+  const root = new Part(record.value);
+  const hasLedger = root.at('fixtures').members.some((fixture) => fixture.at('ledger').text);
+  for (const effect of root.at('effects').members) {
+    for (const set of conditionsOf(effect).filter(({ value }) => isObject(value))) {
+      if (CONDITIONS.every((key) => set.at(key).value === undefined)) {
+        const extra = shape.extras.find(({ holder }) => holder === set.value);
+        report({
+          path: set.path,
+          message: `The effect ${shown(effect.key)} has no condition here${extra ? ` (${shown(extra.key)} is none)` : ''}, so it tells nothing.`,
+          remedy: `Give it one of ${CONDITIONS.join(', ')}.`,
+        });
+      }
+      if (set.at('ledger').value !== undefined && !hasLedger) {
+        report({
+          path: set.at('ledger').path,
+          message: `The effect ${shown(effect.key)} reads a ledger, and no fixture has one, so it is never seen.`,
+          remedy: 'Give the fixture a "ledger" file.',
+        });
+      }
+    }
+  }
+}
+
+function checkContradictions({ record, report }: RecordContext): void {
+  const expected = new Part(record.value).at('expected');
+  const required = expected.at('required_effects').texts;
+  for (const { text, path } of expected.at('forbidden_effects').strings) {
+    if (required.includes(text!))
+      report({ path, message: `The effect ${shown(text)} is both required and forbidden.` });
+  }
+  for (const { text, path } of expected.at('answer_excludes').strings) {
+    const demanded = expected.at('answer_contains').texts.find((other) => other.includes(text!));
+    if (demanded !== undefined)
+      report({ path, message: `No answer can contain ${shown(demanded)} and exclude ${shown(text)}.` });
+  }
+}
