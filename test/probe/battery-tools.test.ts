@@ -8,6 +8,13 @@ import { assay, orchard } from './battery-support.ts';
 
 const SOUND = ['get_tree', 'list_trees', 'search_trees'];
 const namesIn = (calls) => [...new Set(calls.map((call) => /"name":"(\w+)"/.exec(call)[1]))].sort();
+const reference = (name, ...args) => ({
+  command: [
+    process.execPath,
+    join(projectRoot, `node_modules/@modelcontextprotocol/server-${name}/dist/index.js`),
+    ...args,
+  ],
+});
 const withSettings = (settings) => ({ 'mcp-assay.json': { probes: { orchard: settings } } });
 
 describe('one check of many faulty tools', () => {
@@ -20,6 +27,7 @@ describe('one check of many faulty tools', () => {
     ['get_unstructured', 'error structured-content-missing', '/outputSchema'],
     ['get_mistyped', 'error structured-content-mismatch', '/outputSchema/properties/kilos'],
     ['get_textless', 'warning structured-without-text', '/name'],
+    ['get_blank', 'warning blank-result', '/name'],
     ['get_huge', 'warning oversized-result', '/name'],
     ['list_unlimited', 'warning limit-ignored', '/inputSchema/properties/limit'],
     ['list_cut', 'warning truncated-without-cursor', '/name'],
@@ -83,6 +91,10 @@ describe.concurrent('mishaps', () => {
       'error structured-content-mismatch get_mistyped',
     ]);
     expect(gaps.get_gradual).toBe('too-slow');
+  });
+
+  test('a call that is lost among others, and answered alone, is not called a hang', async () => {
+    expect((await assay(orchard('get_dropped'))).brief).toEqual(['warning unsteady-tool get_dropped']);
   });
 
   test('a call that freezes the server is told from those that waited behind it', async () => {
@@ -181,6 +193,17 @@ describe.concurrent('safety', () => {
   });
 });
 
+describe.concurrent('reference servers', () => {
+  test.each([
+    ['everything', [], { 'trigger-long-running-operation': 'too-slow' }],
+    ['filesystem', [import.meta.dirname], { write_file: 'writer' }],
+  ])('check finds no fault in server-%s', async (name, args, expected) => {
+    const { exitCode, brief, gaps } = await assay(reference(name, ...args));
+    expect([exitCode, brief]).toEqual([0, []]);
+    expect(gaps).toMatchObject(expected);
+  });
+});
+
 describe.concurrent('readiness', () => {
   const scores = ({ areas }) =>
     Object.fromEntries(areas.map((area) => [area.name, area.score_without_latency]));
@@ -211,8 +234,7 @@ describe.concurrent('readiness', () => {
   });
 
   test("server-memory has no fault, and mcpeval's published score for its catalog", async () => {
-    const script = join(projectRoot, 'node_modules/@modelcontextprotocol/server-memory/dist/index.js');
-    const { brief, report } = await assay({ command: [process.execPath, script] }, { full: true });
+    const { brief, report } = await assay(reference('memory'), { full: true });
     expect(brief).toEqual([]);
     expect(scores(report.readiness)).toEqual({
       protocol: 100,

@@ -28,6 +28,8 @@ export interface Attempt {
   /** `hung`: no reply or progress in time. `frozen`: nor to anything else. `slow`: at work when we gave up. */
   fate: 'answered' | 'crashed' | 'hung' | 'frozen' | 'slow';
   reply: Reply;
+  /** The same request, which got no reply while others were under way. */
+  lostAmongOthers?: Reply;
 }
 
 export interface Crash {
@@ -57,6 +59,7 @@ export class Line {
   private readonly dropped = new WeakSet<Connection>();
   private readonly shared = new WeakSet<Connection>();
   private recent: Probe[] = [];
+  private hangsAlone = false;
 
   constructor(
     first: Connection,
@@ -70,6 +73,7 @@ export class Line {
   /** Undefined if it was not sent: the server is gone, or has failed on too many of its kind. */
   async send(probe: Probe): Promise<Attempt | undefined> {
     const attempt = await this.turns.together(() => this.attempt(probe, false));
+    if (attempt?.fate === 'hung' && probe.tool) return this.turns.alone(() => this.retryHung(probe, attempt));
     const isSuspect = attempt?.fate === 'crashed' || attempt?.fate === 'frozen';
     return isSuspect ? this.turns.alone(() => this.attempt(probe, true)) : attempt;
   }
@@ -92,6 +96,15 @@ export class Line {
       if (this.crashes.length === 0) await this.attempt(probe, true);
     }
     return this.crashes.length > 0 || !this.unexplained ? this.crashes : [this.unexplained];
+  }
+
+  /** Some servers lose a call that overlaps with another. After one true hang, no other is tried again. */
+  private async retryHung(probe: Probe, hung: Attempt): Promise<Attempt> {
+    const connection = this.hangsAlone ? undefined : await this.current();
+    const again = connection && (await this.exchange(connection, { ...probe, silentMs: this.patienceMs }));
+    if (again && again.reply.kind !== 'lost') return { ...again, lostAmongOthers: hung.reply };
+    this.hangsAlone = true;
+    return hung;
   }
 
   private async attempt(probe: Probe, alone: boolean): Promise<Attempt | undefined> {

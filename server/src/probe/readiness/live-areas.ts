@@ -24,6 +24,7 @@ const RESULT_RULES = [
   'structured-content-missing',
   'structured-content-mismatch',
   'structured-without-text',
+  'blank-result',
   'oversized-result',
   'limit-ignored',
   'truncated-without-cursor',

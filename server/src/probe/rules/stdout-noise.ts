@@ -45,7 +45,7 @@ export class NoiseLog {
     const shapes = first === undefined ? [] : [first, ...later.sort()].slice(0, SHOWN);
     return shapes.map((shape) =>
       findingOf(stdoutNoise, {
-        message: `The server writes ${describe(shape)} to stdout, which may carry only MCP messages. Hosts report a parse error or drop the connection.`,
+        message: `The server writes ${describe(this.byShape.get(shape)?.[0]?.text ?? '')} to stdout, which may carry only MCP messages. Hosts report a parse error or drop the connection.`,
         evidence: this.byShape.get(shape),
       }),
     );
@@ -53,7 +53,8 @@ export class NoiseLog {
 }
 
 function describe(line: string): string {
-  if (line === '') return 'an empty line';
+  if (line === '\uFEFF') return 'a byte order mark';
+  if (line.trim() === '') return 'an empty line';
   if (/^\{\s*"jsonrpc"/.test(line)) return 'a message that is not valid JSON';
   return line.startsWith('{"') ? 'a JSON log line' : 'a line of plain text';
 }

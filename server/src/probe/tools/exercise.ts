@@ -100,7 +100,7 @@ export class Exercise {
     if (this.options.depth === 'full') return this.strain(trials);
     // Servers read "arguments" in one place, so one tool shows whether they can be left out.
     const [leastCalled] = trials
-      .filter(({ calls }) => calls.some(succeeded))
+      .filter(({ calls }) => calls.some(succeeded) && calls.every(({ reading }) => reading))
       .sort((a, b) => a.calls.length - b.calls.length);
     if (leastCalled) await this.call(leastCalled, bareCall(leastCalled.tool, leastCalled.valid?.value ?? {}));
   }

@@ -1,5 +1,6 @@
 import type { Finding } from '../../formats/finding.ts';
 import { findingOf } from '../finding.ts';
+import { blankResult } from '../rules/blank-result.ts';
 import { callHangs } from '../rules/call-hangs.ts';
 import { emptyResultAsError } from '../rules/empty-result-as-error.ts';
 import { errorAsSuccess } from '../rules/error-as-success.ts';
@@ -30,6 +31,7 @@ export const TOOL_RULES: readonly ToolRule[] = [
   limitIgnored,
   truncatedWithoutCursor,
   structuredWithoutText,
+  blankResult,
   unsteadyTool,
 ];
 
