@@ -182,7 +182,7 @@ export class Exercise {
         connection.callTool(tool.fields, call.arguments, { ...options, maxTotalMs: options.timeoutMs }),
     });
     if (!attempt) return undefined;
-    const reading = readReply(tool.name, call.arguments, attempt.reply);
+    const reading = readReply(tool.name, attempt.reply, call.arguments);
     if (reading?.backendRefusal) this.refused = true;
     if (reading && complains(reading)) credentialsIn(reading.text).forEach(this.context.keepSecret);
     const made = { ...call, ...attempt, reading };

@@ -34,7 +34,7 @@ const RATE_LIMITED = new RegExp(
   'i',
 );
 
-export function readReply(tool: string, args: JsonObject | undefined, reply: Reply): Reading | undefined {
+export function readReply(tool: string, reply: Reply, args: JsonObject = {}): Reading | undefined {
   const refusedByHttp = reply.status === 401 || reply.status === 429 ? reply.status : undefined;
   if (reply.kind === 'lost') {
     return refusedByHttp && { flagged: true, readsAsError: true, text: '', backendRefusal: refusedByHttp };
@@ -52,7 +52,7 @@ export function readReply(tool: string, args: JsonObject | undefined, reply: Rep
     reply.kind === 'result' ? (member(reply.result, 'structuredContent') ?? parsed(text)) : undefined;
   const flagged = reply.kind === 'error' || Boolean(member(reply.result, 'isError'));
   const opening = text.slice(0, OPENING);
-  const asked = [tool, ...Object.values(args ?? {}).map((value) => asText(value).slice(0, OPENING))];
+  const asked = [tool, ...Object.values(args).map((value) => asText(value).slice(0, OPENING))];
   const mayQuote = QUOTES_ERRORS.test(wordsOf(asked.join(' ')).join(' '));
   const readsAsError = flagged || (!mayQuote && (reportsFailure(data) || ERROR_OPENING.test(opening)));
 
