@@ -42,7 +42,7 @@ await Promise.all([
   }),
   build({
     ...node,
-    entryPoints: ['extension', 'checks', 'language-client', 'server-items'].map(
+    entryPoints: ['extension', 'app', 'language-client', 'server-items'].map(
       (name) => `client/src/${name}.ts`,
     ),
     outdir: 'dist',

@@ -1,29 +1,27 @@
 import * as vscode from 'vscode';
-import type { Checks } from './checks.ts';
+import type { App } from './app.ts';
 import { Language } from './language.ts';
 import { OPEN_RULE, openRulePage } from './rule-pages.ts';
 import type { ServerNode } from './server-items.ts';
 import { ServersView } from './servers-view.ts';
 
 let language: Language | undefined;
-let checks: Promise<Checks> | undefined;
+let app: Promise<App> | undefined;
 
 /** Only registers things. The language client, discovery and the job machinery load on first use. */
 export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel('MCP Assay', { log: true });
   const linting = (language = new Language(context, log));
   const servers = new ServersView();
-  const loadChecks = (): Promise<Checks> =>
-    (checks ??= import('./checks.ts').then(
-      ({ Checks }) => new Checks(context, log, () => linting.catalogChanged()),
-    ));
+  const loadApp = (): Promise<App> =>
+    (app ??= import('./app.ts').then(({ App }) => new App(context, log, () => linting.catalogChanged())));
 
   const commands = {
-    'mcpAssay.check': async (uri?: unknown) => (await loadChecks()).checkWorkspace(uri),
+    'mcpAssay.check': async (uri?: unknown) => (await loadApp()).checkWorkspace(uri),
     'mcpAssay.checkListed': async ({ folder, server }: ServerNode) =>
-      (await loadChecks()).check({ folder, server }),
-    'mcpAssay.cancel': async () => (await checks)?.cancel(),
-    'mcpAssay.showInspector': async () => (await loadChecks()).showInspector(),
+      (await loadApp()).assess('check', { folder, server }),
+    'mcpAssay.cancel': async () => (await app)?.jobs.cancelAll(),
+    'mcpAssay.showInspector': async () => (await loadApp()).inspector.show(),
     'mcpAssay.refreshServers': () => servers.refresh(),
     'mcpAssay.fixAll': () => linting.fixAll(),
     'mcpAssay.restartLanguageServer': () => linting.restart(),
@@ -38,5 +36,5 @@ export function activate(context: vscode.ExtensionContext): void {
 }
 
 export async function deactivate(): Promise<void> {
-  await Promise.all([checks?.then((loaded) => loaded.cancel()), language?.stop()]);
+  await Promise.all([app?.then(({ jobs }) => jobs.cancelAll()), language?.stop()]);
 }

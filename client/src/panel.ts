@@ -1,11 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import * as vscode from 'vscode';
-import type { FromInspector, ToInspector } from '../../server/src/formats/inspector.ts';
+import type { FromInspector, ToInspector } from '../../server/src/formats/inspector/shell.ts';
 
 /** The inspector's tab. It may be closed and opened again: each new page says `ready`. */
 export class InspectorPanel {
   private panel?: vscode.WebviewPanel;
-  private ready = false;
+  ready = false;
 
   constructor(
     private readonly extension: vscode.Uri,
@@ -54,7 +54,7 @@ export class InspectorPanel {
 function page(webview: vscode.Webview, assets: vscode.Uri): string {
   const nonce = randomBytes(16).toString('base64');
   const asset = (name: string): vscode.Uri => webview.asWebviewUri(vscode.Uri.joinPath(assets, name));
-  const policy = `default-src 'none'; style-src ${webview.cspSource}; font-src ${webview.cspSource}; script-src 'nonce-${nonce}'`;
+  const policy = `default-src 'none'; style-src ${webview.cspSource}; img-src data:; media-src data:; font-src ${webview.cspSource}; script-src 'nonce-${nonce}'`;
   return `<!doctype html>
 <html lang="en">
   <head>

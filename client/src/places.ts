@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Finding, Location, Patch } from '../../server/src/formats/finding.ts';
-import type { PatchOutcome } from '../../server/src/formats/inspector.ts';
+import type { PatchOutcome } from '../../server/src/formats/inspector/shell.ts';
 import { readText } from '../../server/src/workspace/files.ts';
 import { follow, type Followed } from './follow.ts';
 import { rangeOf, uriOf } from './positions.ts';

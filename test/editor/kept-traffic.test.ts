@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { KeptTraffic } from '../../client/src/kept-traffic.ts';
+import { KeptTraffic } from '../../client/src/trace/kept-traffic.ts';
 
 const stderr = (seq, text) => ({ type: 'stderr', seq, at_ms: 0, session: 1, text });
 

@@ -29,7 +29,6 @@ try {
     .getByTitle('Preview this patch')
     .first()
     .click();
-  await inspector.getByLabel('Filter the traffic').fill('tools/call');
   await page.locator('.squiggly-info').first().waitFor({ state: 'attached' });
   await window.command('Notifications: Clear All Notifications');
   await window.statusItem('Initializing').waitFor({ state: 'hidden' });

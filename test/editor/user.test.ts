@@ -17,7 +17,9 @@ describe.skipIf(programs.missing)('in VS Code', () => {
   const button = (name) => inspector.getByRole('button', { name }).first();
   const finding = (text) => inspector.locator('.finding').filter({ hasText: text }).first();
   const traffic = (text) => inspector.getByRole('option').filter({ hasText: text }).first();
-  const filterTraffic = (text) => inspector.getByLabel('Filter the traffic').fill(text);
+  const tab = (name) => inspector.getByRole('tab', { name }).click();
+  const filterTraffic = (text) =>
+    tab('Trace').then(() => inspector.getByLabel('Search the trace').fill(text));
   const server = (name) => window.row('.sidebar', new RegExp(`^${name}node `));
   const verdict = () => inspector.locator('header [role=status]').innerText();
   const started = () => processes().filter(({ args }) => args.includes(join(editor.extensions, 'mcp-assay')));
@@ -41,6 +43,7 @@ describe.skipIf(programs.missing)('in VS Code', () => {
   async function startSilentServer() {
     await check('silent');
     await button('Cancel').waitFor();
+    await filterTraffic('');
     const [, ...pids] = /processes (\d+) (\d+) (\d+)/
       .exec(await traffic('processes').innerText())
       .map(Number);
@@ -124,16 +127,18 @@ describe.skipIf(programs.missing)('in VS Code', () => {
   });
 
   test('evidence leads to its frame, and the frames can be read by keyboard', async () => {
+    await tab('Overview');
     const probed = finding('empty-result-as-error');
     await probed.getByRole('button', { name: 'Evidence' }).click();
     await probed.getByRole('button', { name: 'received' }).first().click();
-    const frame = inspector.getByRole('region', { name: 'Selected frame' });
+    const frame = inspector.getByRole('region', { name: 'Selected event' });
     await frame.getByText('No issues found.').waitFor();
 
     await inspector.getByRole('listbox').press('Home');
     await frame.getByText(/"(initialize|server\/discover)"/).waitFor();
     await inspector.getByRole('listbox').press('Escape');
     await frame.waitFor({ state: 'detached' });
+    await tab('Overview');
   });
 
   test('a finding jumps to its source line, and its patch lands there after other edits', async () => {
@@ -198,7 +203,7 @@ describe.skipIf(programs.missing)('in VS Code', () => {
     expect(await inspector.locator('img, b').count()).toBe(0);
     await filterTraffic('list_authors');
     await traffic('tools/list').click();
-    await inspector.getByRole('region', { name: 'Selected frame' }).getByText('note\\u202e').waitFor();
+    await inspector.getByRole('region', { name: 'Selected event' }).getByText('note\\u202e').waitFor();
   });
 
   test('the saved catalog opens read-only', async () => {
@@ -244,6 +249,7 @@ describe.skipIf(programs.missing)('in VS Code', () => {
   test('a job that dies is reported, and leaves no process', async () => {
     const pids = await startSilentServer();
     process.kill(pids[0], 'SIGKILL');
+    await tab('Overview');
     await inspector.getByRole('alert').getByText('stopped unexpectedly').waitFor();
     await eventually(() => stillRunning(pids)).toEqual([]);
   });
@@ -253,6 +259,8 @@ describe.skipIf(programs.missing)('in VS Code', () => {
     await window.row('.quick-input-list', 'list_tags').waitFor();
     await page.keyboard.press('Escape');
     await finished('notes');
+    await filterTraffic('');
+    await traffic('').waitFor();
     expect(await inspector.getByRole('option').count()).toBeLessThan(100);
     await filterTraffic('ballast');
     await traffic('notifications/message').click();

@@ -1,9 +1,30 @@
-import type { FromInspector } from '../../server/src/formats/inspector.ts';
+import type { Destination, FromInspector, ScreenMessage } from '../../server/src/formats/inspector/shell.ts';
 
-declare function acquireVsCodeApi(): { postMessage(message: FromInspector): void };
+declare function acquireVsCodeApi(): {
+  postMessage(message: FromInspector): void;
+  getState(): Record<string, unknown> | undefined;
+  setState(state: Record<string, unknown>): void;
+};
 
-const api = acquireVsCodeApi();
+export const api = acquireVsCodeApi();
+const handlers = new Map<string, (message: never) => void>();
 
 export function send(message: FromInspector): void {
   api.postMessage(message);
+}
+
+/**
+ * A screen's line to the editor: takes its handler, and yields the function that sends. Call it once, as the
+ * module loads, so that messages arrive while another tab shows. The page is drawn after each.
+ */
+export function channel<To, From>(
+  screen: Destination['screen'],
+  handle?: (message: To) => void,
+): (message: From) => void {
+  if (handle) handlers.set(screen, handle);
+  return (message) => send({ type: 'screen', screen, message });
+}
+
+export function deliver({ screen, message }: ScreenMessage): void {
+  handlers.get(screen)?.(message as never);
 }

@@ -1,12 +1,13 @@
 import type { Finding, ServerSummary } from '../../server/src/formats/finding.ts';
 import type {
+  JobHeading,
+  JobMessage,
   PatchAddress,
   PatchOutcome,
   ShownEvent,
-  ToInspector,
-} from '../../server/src/formats/inspector.ts';
+} from '../../server/src/formats/inspector/shell.ts';
 
-type EventOf<Type> = Extract<ShownEvent, { type: Type }>;
+export type EventOf<Type> = Extract<ShownEvent, { type: Type }>;
 
 /** A line of the traffic list: a frame, an HTTP exchange, or one line of output. */
 export interface Row {
@@ -26,13 +27,21 @@ export class JobView {
   step?: EventOf<'step'>;
   finished?: EventOf<'finished'>;
   stopping = false;
+  /** For the folds of the screens: see `foldOf`. */
+  readonly events: ShownEvent[] = [];
   readonly notes: string[] = [];
   readonly findings: ListedFinding[] = [];
   readonly rows: Row[] = [];
   private readonly outcomes = new Map<string, PatchOutcome>();
   private startedAt = performance.now();
 
-  constructor(readonly subject: string) {}
+  readonly id: string;
+  readonly kind: string;
+
+  constructor({ id, kind }: JobHeading) {
+    this.id = id;
+    this.kind = kind;
+  }
 
   /** How long the current step has taken. */
   get waitMs(): number {
@@ -43,7 +52,7 @@ export class JobView {
     return this.outcomes.get(`${finding}/${patch}`);
   }
 
-  take(message: ToInspector): void {
+  take(message: JobMessage): void {
     if (message.type === 'events') for (const event of message.events) this.fold(event);
     if (message.type === 'clock') this.startedAt = performance.now() - message.at_ms;
     if (message.type === 'stopping') this.stopping = true;
@@ -53,6 +62,7 @@ export class JobView {
   }
 
   private fold(event: ShownEvent): void {
+    this.events.push(event);
     switch (event.type) {
       case 'step':
         this.step = event;
@@ -84,4 +94,18 @@ export class JobView {
         this.finished = event;
     }
   }
+}
+
+/** Makes a function that gives a screen's own reading of a job. Each event is folded once. */
+export function foldOf<State>(
+  start: () => State,
+  step: (state: State, event: ShownEvent) => void,
+): (job: JobView) => State {
+  const folds = new WeakMap<JobView, { state: State; seen: number }>();
+  return (job) => {
+    const fold = folds.get(job) ?? { state: start(), seen: 0 };
+    folds.set(job, fold);
+    while (fold.seen < job.events.length) step(fold.state, job.events[fold.seen++]!);
+    return fold.state;
+  };
 }

@@ -1,14 +1,11 @@
 import '@vscode/codicons/dist/codicon.css';
 import './base.css';
-import './findings.css';
-import './traffic.css';
+import './controls/controls.css';
 import { options, render, type ComponentChildren } from 'preact';
-import type { ToInspector } from '../../server/src/formats/inspector.ts';
 import { visible } from '../../server/src/formats/words.ts';
-import { Check } from './check.tsx';
 import { send } from './editor.ts';
-import { JobView } from './job-view.ts';
-import { Welcome } from './welcome.tsx';
+import { Shell } from './shell/shell.tsx';
+import { startDrawing } from './state.ts';
 
 // Once for every element, so that no view can let a server hide or reverse its text.
 const spelt = (child: unknown): unknown =>
@@ -17,22 +14,5 @@ options.vnode = ({ props }) => {
   if (props?.children) props.children = spelt(props.children) as ComponentChildren;
 };
 
-let trusted = true;
-let job: JobView | undefined;
-let jobNumber = 0;
-let drawing = false;
-
-function draw(): void {
-  drawing = false;
-  render(job ? <Check key={jobNumber} job={job} /> : <Welcome trusted={trusted} />, document.body);
-}
-
-window.addEventListener('message', ({ data: message }: MessageEvent<ToInspector>) => {
-  if (message.type === 'trust') trusted = message.trusted;
-  else if (message.type === 'begin') [job, jobNumber] = [new JobView(message.subject), jobNumber + 1];
-  else job?.take(message);
-  // However fast events come, the page is drawn once a frame.
-  if (!drawing) requestAnimationFrame(draw);
-  drawing = true;
-});
+startDrawing(() => render(<Shell />, document.body));
 send({ type: 'ready' });

@@ -44,12 +44,29 @@ export interface JobResult<Report> {
   error?: string;
 }
 
+/** The jobs that the editor runs, each with its request. */
+export interface JobRequests {
+  check: CheckRequest;
+  lint: ServerRequest;
+  probe: CheckRequest;
+}
+export type JobKind = keyof JobRequests;
+
+/** How a lasting job takes commands. Those that come before `serve` wait for it. */
+export interface Commands {
+  /** What the handler yields or throws goes back to the editor, with the secrets taken out. */
+  serve<Command>(handler: (command: Command) => Promise<unknown>): void;
+}
+
 /** Messages from the editor to the child process that runs one job. */
 export type ToWorker =
-  | { type: 'run'; job: 'check'; request: CheckRequest }
+  | { type: 'run'; job: JobKind; request: JobRequests[JobKind] }
+  | { type: 'command'; id: number; command: unknown }
   | { type: 'answer'; id: number; value?: unknown }
   | { type: 'cancel' };
 
 /** The last event is always `finished`, after which the worker exits. */
 export type FromWorker =
-  { type: 'events'; events: JobEvent[] } | { type: 'ask'; id: number; method: keyof Host; argument: unknown };
+  | { type: 'events'; events: JobEvent[] }
+  | { type: 'reply'; id: number; value?: unknown; error?: string }
+  | { type: 'ask'; id: number; method: keyof Host; argument: unknown };

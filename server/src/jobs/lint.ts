@@ -28,7 +28,7 @@ async function filesByDefault({ root, server }: LintRequest): Promise<string[]> 
   return servers.length > 0 ? [] : findLintableFiles(root);
 }
 
-function lintServer(request: LintRequest, context: JobContext): Promise<JobResult<FindingsReport>> {
+export function lintServer(request: LintRequest, context: JobContext): Promise<JobResult<FindingsReport>> {
   return LiveServer.use(request, context, async (server) => {
     try {
       const { reporter } = await startAndLint(server, request, context);

@@ -1,9 +1,10 @@
 // The child process in which the editor runs one job.
+import { messageOf } from '../formats/errors.ts';
 import type { JobEvent } from '../formats/events.ts';
 import type { Host } from '../formats/host.ts';
-import type { FromWorker, ToWorker } from '../formats/job.ts';
-import { check } from '../jobs/check.ts';
+import type { Commands, FromWorker, JobContext, JobResult, ToWorker } from '../formats/job.ts';
 import { runJob } from '../jobs/run-job.ts';
+import { JOBS } from './jobs.ts';
 
 const BATCH_MS = 25;
 
@@ -15,6 +16,9 @@ const answers = new Map<number, (value: unknown) => void>();
 let batch: JobEvent[] = [];
 let lastQuestion = 0;
 let running = false;
+let startServing: (handler: (command: never) => Promise<unknown>) => void;
+const serving = new Promise<Parameters<typeof startServing>[0]>((resolve) => (startServing = resolve));
+let redact: JobContext['redact'];
 
 /** Resolves once the message is out, or the editor has gone. */
 function send(message: FromWorker): Promise<void> {
@@ -55,7 +59,12 @@ async function run({ job, request }: ToWorker & { type: 'run' }): Promise<void> 
     if (event.type === 'finished') clearInterval(timer);
     batch.push(event);
   };
-  await runJob(job, (context) => check(request, context), {
+  const commands: Commands = { serve: startServing };
+  const work = (context: JobContext): Promise<JobResult<unknown>> => {
+    redact = context.redact;
+    return JOBS[job](request as never, context, commands);
+  };
+  await runJob(job, work, {
     host,
     signal: cancellation.signal,
     onEvent,
@@ -63,6 +72,16 @@ async function run({ job, request }: ToWorker & { type: 'run' }): Promise<void> 
   });
   await flush();
   process.exit(0);
+}
+
+async function obey({ id, command }: ToWorker & { type: 'command' }): Promise<void> {
+  const handler = await serving;
+  const outcome = await handler(command as never).then(
+    (value) => ({ value: redact(value) }),
+    (error: unknown) => ({ error: redact(messageOf(error)) }),
+  );
+  void flush();
+  await send({ type: 'reply', id, ...outcome });
 }
 
 function cancel(): void {
@@ -73,6 +92,7 @@ function cancel(): void {
 
 process.on('message', (message: ToWorker) => {
   if (message.type === 'run') void run(message);
+  else if (message.type === 'command') void obey(message);
   else if (message.type === 'answer') answers.get(message.id)?.(message.value ?? undefined);
   else cancel();
 });

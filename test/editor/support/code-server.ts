@@ -41,7 +41,7 @@ export async function startEditor({ programs, vsix, trust = false, settings = {}
   };
   mkdirSync(join(home, 'data/User'), { recursive: true });
   writeFileSync(join(home, 'data/User/settings.json'), JSON.stringify({ ...QUIET_SETTINGS, ...settings }));
-  execFileSync(code[0], [...code.slice(1), '--install-extension', vsix], options);
+  if (vsix) execFileSync(code[0], [...code.slice(1), '--install-extension', vsix], options);
 
   const isolated =
     spawnSync(LOOPBACK_ONLY[0], [...LOOPBACK_ONLY.slice(1), 'nsenter', '--version']).status === 0;

@@ -12,8 +12,8 @@ export async function openWindow(editor, path, pageOptions = {}) {
   /** For a key press that the workbench drops if it comes a moment too early. */
   async function retry(action, outcome) {
     for (const deadline = Date.now() + TIMEOUT_MS; ;) {
-      await action();
       try {
+        await action();
         return await outcome.waitFor({ timeout: 3000 });
       } catch (error) {
         if (Date.now() > deadline) throw error;
@@ -26,7 +26,7 @@ export async function openWindow(editor, path, pageOptions = {}) {
     const choice = row('.quick-input-list', label);
     await retry(async () => {
       await page.locator('.command-center-center').click();
-      await page.locator('.quick-input-widget input[type=text]').fill(text);
+      await page.locator('.quick-input-widget input[type=text]').fill(text, { timeout: 5000 });
     }, choice);
     await choice.click();
   }

@@ -15,13 +15,32 @@ interface ButtonProps {
   icon?: string;
   title?: string;
   expanded?: boolean;
+  pressed?: boolean;
+  disabled?: boolean;
   onClick(): void;
   children?: ComponentChildren;
 }
 
-export function Button({ look, icon, title, expanded, onClick, children }: ButtonProps): VNode {
+export function Button({
+  look,
+  icon,
+  title,
+  expanded,
+  pressed,
+  disabled,
+  onClick,
+  children,
+}: ButtonProps): VNode {
   return (
-    <button type="button" class={look} title={title} aria-expanded={expanded} onClick={onClick}>
+    <button
+      type="button"
+      class={look}
+      title={title}
+      aria-expanded={expanded}
+      aria-pressed={pressed}
+      disabled={disabled}
+      onClick={onClick}
+    >
       {icon && <Icon name={icon} />}
       {children && <span>{children}</span>}
     </button>

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
 
 const ROW_HEIGHT = 22;
 const SPARE_ROWS = 10;
@@ -10,11 +10,14 @@ interface ListProps<Item> {
   selected: Item | undefined;
   select(item: Item | undefined): void;
   draw(item: Item): VNode;
+  /** Stay at the end as items arrive, until the user looks elsewhere. */
+  follow?: boolean;
 }
 
-/** A list box that draws only the rows in view, and follows its end until the user looks elsewhere. */
-export function WindowedList<Item>({ label, items, selected, select, draw }: ListProps<Item>): VNode {
+/** A list box that draws only the rows in view; each is one line high. */
+export function WindowedList<Item>({ label, items, selected, select, draw, follow }: ListProps<Item>): VNode {
   const box = useRef<HTMLDivElement>(null);
+  const id = useId();
   const following = useRef(true);
   const [view, setView] = useState({ top: 0, height: 0 });
   const position = selected === undefined ? -1 : items.indexOf(selected);
@@ -26,7 +29,7 @@ export function WindowedList<Item>({ label, items, selected, select, draw }: Lis
     return () => observer.disconnect();
   }, []);
   useLayoutEffect(() => {
-    if (following.current && position < 0) box.current!.scrollTop = box.current!.scrollHeight;
+    if (follow && following.current && position < 0) box.current!.scrollTop = box.current!.scrollHeight;
     measure();
   }, [items.length, view.height]);
   useLayoutEffect(() => {
@@ -67,7 +70,7 @@ export function WindowedList<Item>({ label, items, selected, select, draw }: Lis
       role="listbox"
       tabIndex={0}
       aria-label={label}
-      aria-activedescendant={position < 0 ? undefined : `row-${position}`}
+      aria-activedescendant={position < 0 ? undefined : `${id}-${position}`}
       onScroll={onScroll}
       onKeyDown={onKeyDown}
     >
@@ -77,7 +80,7 @@ export function WindowedList<Item>({ label, items, selected, select, draw }: Lis
           return (
             <div
               key={index}
-              id={`row-${index}`}
+              id={`${id}-${index}`}
               class="row"
               role="option"
               aria-selected={index === position}

@@ -1,23 +1,28 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { EXIT } from '../../server/src/formats/errors.ts';
-import { count } from '../../server/src/formats/words.ts';
-import { Button, Icon } from './controls.tsx';
-import { send } from './editor.ts';
-import type { JobView } from './job-view.ts';
-import { duration } from './units.ts';
+import { EXIT } from '../../../server/src/formats/errors.ts';
+import { count } from '../../../server/src/formats/words.ts';
+import { Button, Icon } from '../controls/button.tsx';
+import { send } from '../editor.ts';
+import type { JobView } from '../job-view.ts';
+import { assessment, runningJob, state } from '../state.ts';
+import { duration } from '../units.ts';
 
 const NOUNS = { error: 'error', warning: 'warning', info: 'suggestion' } as const;
 
-export function Header({ job }: { job: JobView }): VNode {
-  const { server, tools, finished, stopping } = job;
+/** The server, and the job that is running or else the last verdict on it. */
+export function Header(): VNode | null {
+  const job = runningJob() ?? assessment();
+  if (!job) return null;
+  const { finished, stopping } = job;
+  const { server, tools } = state.jobs.findLast((each) => each.server) ?? job;
   const facts = [server?.version, server?.transport, server && `MCP ${server.protocol}`];
   if (tools !== undefined) facts.push(count(tools, 'tool'));
   const action = finished ? 'Check again' : stopping ? 'Force stop' : 'Cancel';
   return (
     <header>
       <div class="identity">
-        <h1>{server?.name ?? job.subject}</h1>
+        <h1>{job.server?.name ?? state.subject}</h1>
         <span class="muted">{facts.filter(Boolean).join(' · ')}</span>
       </div>
       <div class="state">
@@ -29,7 +34,7 @@ export function Header({ job }: { job: JobView }): VNode {
       <Button
         look={finished ? 'primary' : 'secondary'}
         icon={finished ? 'play' : 'stop-circle'}
-        onClick={() => send({ type: finished ? 'check' : 'cancel' })}
+        onClick={() => send(finished ? { type: 'check' } : { type: 'cancel', job: job.id })}
       >
         {action}
       </Button>

@@ -1,10 +1,11 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Patch } from '../../server/src/formats/finding.ts';
-import type { PatchAddress } from '../../server/src/formats/inspector.ts';
-import { Button, Icon } from './controls.tsx';
-import { send } from './editor.ts';
-import type { JobView } from './job-view.ts';
+import type { Patch } from '../../../server/src/formats/finding.ts';
+import type { PatchAddress } from '../../../server/src/formats/inspector/shell.ts';
+import { Button, Icon } from './button.tsx';
+import { Diff } from './diff.tsx';
+import { send } from '../editor.ts';
+import type { JobView } from '../job-view.ts';
 
 /** A safe patch applies at a click; one that needs review shows its change first. */
 export function PatchOffer({
@@ -56,8 +57,7 @@ export function PatchOffer({
               <p class="muted">
                 {location.file}:{location.line}
               </p>
-              {old_text && <del>{old_text}</del>}
-              {new_text && <ins>{new_text}</ins>}
+              <Diff before={old_text} after={new_text} />
             </div>
           ))}
           <Button look="secondary" onClick={apply}>

@@ -1,32 +1,27 @@
-import type { VNode } from 'preact';
+import './findings.css';
+import type { ComponentChildren, VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import { EXIT } from '../../server/src/formats/errors.ts';
-import type { Evidence } from '../../server/src/formats/finding.ts';
-import { groupFindings } from '../../server/src/formats/groups.ts';
-import { count } from '../../server/src/formats/words.ts';
-import { Button, Icon, Paged, Toggle } from './controls.tsx';
-import { send } from './editor.ts';
-import type { JobView, ListedFinding } from './job-view.ts';
+import type { Evidence } from '../../../server/src/formats/finding.ts';
+import { groupFindings } from '../../../server/src/formats/groups.ts';
+import { count } from '../../../server/src/formats/words.ts';
+import { Button, Icon, Paged, Toggle } from './button.tsx';
+import { send } from '../editor.ts';
+import { navigate } from '../state.ts';
+import type { JobView, ListedFinding } from '../job-view.ts';
 import { PatchOffer } from './patch.tsx';
 
 interface Shared {
   job: JobView;
-  showEvidence(evidence: Evidence): void;
+  /** Further actions or lines under a finding. */
+  extra?(finding: ListedFinding): ComponentChildren;
 }
 
-export function Findings(shared: Shared): VNode {
-  const { findings, finished } = shared.job;
+/** A job's findings as cards, most important first, with the repeats of one cause grouped. */
+export function Findings({ findings, ...shared }: Shared & { findings: ListedFinding[] }): VNode {
   const groups = useMemo(
     () => groupFindings(findings).map(({ all }) => all as ListedFinding[]),
     [findings, findings.length],
   );
-  if (groups.length === 0) {
-    if (!finished) return <p class="empty">Findings appear here as they are found.</p>;
-    if (finished.exit_code === EXIT.cancelled)
-      return <p class="empty">The check was cancelled before it found anything.</p>;
-    if (finished.exit_code === EXIT.passed)
-      return <p class="empty">Nothing is wrong in what was measured.</p>;
-  }
   return (
     <ul>
       <Paged items={groups} draw={(group) => <Group key={group[0]!.index} group={group} {...shared} />} />
@@ -66,7 +61,7 @@ function Group({ group, ...shared }: Shared & { group: ListedFinding[] }): VNode
 
 /** A repeat leaves out what the first of its group has said. */
 function Details(props: Shared & { finding: ListedFinding; first: ListedFinding }): VNode {
-  const { finding, first, job, showEvidence } = props;
+  const { finding, first, job, extra } = props;
   const { index, rule, code, remedy, location, evidence = [], patches = [] } = finding;
   // When the server never started, its last words are the whole story.
   const [evidenceOpen, setEvidenceOpen] = useState(job.tools === undefined && finding.severity === 'error');
@@ -95,7 +90,7 @@ function Details(props: Shared & { finding: ListedFinding; first: ListedFinding 
             look="link"
             icon="go-to-file"
             title={`Go to ${location.file}`}
-            onClick={() => send({ type: 'reveal', finding: index })}
+            onClick={() => send({ type: 'reveal', job: job.id, finding: index })}
           >
             {location.file.split(/[\\/]/).at(-1)}:{location.line}
           </Button>
@@ -106,10 +101,11 @@ function Details(props: Shared & { finding: ListedFinding; first: ListedFinding 
           </Toggle>
         )}
         {patches.map((patch, at) => (
-          <PatchOffer key={at} patch={patch} address={{ finding: index, patch: at }} job={job} />
+          <PatchOffer key={at} patch={patch} address={{ job: job.id, finding: index, patch: at }} job={job} />
         ))}
+        {extra?.(finding)}
       </div>
-      {evidenceOpen && evidence.length > 0 && <EvidenceList evidence={evidence} show={showEvidence} />}
+      {evidenceOpen && evidence.length > 0 && <EvidenceList evidence={evidence} job={job} />}
     </>
   );
 }
@@ -130,7 +126,7 @@ function withCode(text: string): (VNode | string)[] {
   return text.split(/`([^`]+)`/).map((part, at) => (at % 2 ? <code key={at}>{part}</code> : part));
 }
 
-function EvidenceList({ evidence, show }: { evidence: Evidence[]; show(evidence: Evidence): void }): VNode {
+function EvidenceList({ evidence, job }: { evidence: Evidence[]; job: JobView }): VNode {
   return (
     <ul class="evidence">
       {evidence.map((item, index) => (
@@ -138,7 +134,11 @@ function EvidenceList({ evidence, show }: { evidence: Evidence[]; show(evidence:
           {item.seq === undefined ? (
             <span class="muted">{item.kind}</span>
           ) : (
-            <Button look="link" title="Show in the traffic" onClick={() => show(item)}>
+            <Button
+              look="link"
+              title="Show in the trace"
+              onClick={() => navigate({ screen: 'trace', job: job.id, seq: item.seq, text: item.text })}
+            >
               {item.kind}
             </Button>
           )}

@@ -1,11 +1,15 @@
 import { fork, type ChildProcess } from 'node:child_process';
-import { EXIT, messageOf } from '../../server/src/formats/errors.ts';
-import type { JobEvent } from '../../server/src/formats/events.ts';
-import type { Host } from '../../server/src/formats/host.ts';
-import type { CheckRequest, FromWorker, ToWorker } from '../../server/src/formats/job.ts';
-import { killTree, type ProcessTree } from '../../server/src/mcp/process-tree.ts';
+import { EXIT, messageOf } from '../../../server/src/formats/errors.ts';
+import type { JobEvent } from '../../../server/src/formats/events.ts';
+import type { Host } from '../../../server/src/formats/host.ts';
+import type { FromWorker, ToWorker } from '../../../server/src/formats/job.ts';
+import { killTree, type ProcessTree } from '../../../server/src/mcp/process-tree.ts';
 
 const CANCEL_GRACE_MS = 3000;
+
+type Reply = { value?: unknown; error?: string };
+
+const ENDED: Reply = { error: 'The job has ended.' };
 
 export interface JobListener {
   /** The last event is always `finished`, however the worker ends. */
@@ -21,12 +25,14 @@ export class JobProcess {
   private readonly worker: ChildProcess;
   private readonly startedAt = performance.now();
   private readonly processes = new Map<number, ProcessTree>();
+  private readonly awaited = new Map<number, (reply: Reply) => void>();
+  private lastCommand = 0;
   private last?: JobEvent;
   private forcing?: NodeJS.Timeout;
 
   constructor(
     workerFile: string,
-    request: CheckRequest,
+    start: ToWorker & { type: 'run' },
     private readonly host: Host,
     private readonly listener: JobListener,
   ) {
@@ -45,11 +51,22 @@ export class JobProcess {
         resolve();
       });
     });
-    this.send({ type: 'run', job: 'check', request });
+    this.send(start);
   }
 
   get elapsedMs(): number {
     return performance.now() - this.startedAt;
+  }
+
+  async command(command: unknown): Promise<unknown> {
+    const id = ++this.lastCommand;
+    this.send({ type: 'command', id, command });
+    const { value, error } = this.worker.connected
+      ? await new Promise<Reply>((resolve) => this.awaited.set(id, resolve))
+      : ENDED;
+    this.awaited.delete(id);
+    if (error !== undefined) throw new Error(error);
+    return value;
   }
 
   /** Asks the job to stop, and forces it after a grace period or when called again. */
@@ -66,6 +83,7 @@ export class JobProcess {
 
   private receive(message: FromWorker): void {
     if (message.type === 'ask') return void this.answer(message);
+    if (message.type === 'reply') return this.awaited.get(message.id)?.(message);
     for (const event of message.events) {
       this.last = event;
       if (event.type !== 'process') continue;
@@ -87,12 +105,13 @@ export class JobProcess {
   private cleanUp(how: string): void {
     clearTimeout(this.forcing);
     for (const tree of this.processes.values()) killTree(tree);
+    for (const settle of this.awaited.values()) settle(ENDED);
     if (this.last?.type === 'finished') return;
     const outcome = this.forcing
       ? { exit_code: EXIT.cancelled }
       : {
           exit_code: EXIT.badInput,
-          error: `The check stopped unexpectedly (${how}). See the MCP Assay log.`,
+          error: `The job stopped unexpectedly (${how}). See the MCP Assay log.`,
         };
     const seq = (this.last?.seq ?? 0) + 1;
     this.listener.events([{ type: 'finished', seq, at_ms: this.elapsedMs, ...outcome }]);

@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
-import { EXIT } from '../../server/src/formats/errors.ts';
-import type { NotMeasured } from '../../server/src/formats/finding.ts';
-import { clip, count, listOf } from '../../server/src/formats/words.ts';
-import { Button, Icon } from './controls.tsx';
-import { send } from './editor.ts';
-import type { JobView } from './job-view.ts';
+import { EXIT } from '../../../../server/src/formats/errors.ts';
+import type { NotMeasured } from '../../../../server/src/formats/finding.ts';
+import { clip, count, listOf } from '../../../../server/src/formats/words.ts';
+import { Button, Icon } from '../../controls/button.tsx';
+import { send } from '../../editor.ts';
+import type { JobView } from '../../job-view.ts';
 
 const LAST_WORDS = 12;
 const NAMED_TOOLS = 12;

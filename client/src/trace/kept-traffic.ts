@@ -1,7 +1,7 @@
-import type { JobEvent } from '../../server/src/formats/events.ts';
-import type { ShownEvent } from '../../server/src/formats/inspector.ts';
-import { MAX_BYTES } from '../../server/src/formats/limits.ts';
-import { LOCAL_FOLDER } from '../../server/src/formats/names.ts';
+import type { JobEvent } from '../../../server/src/formats/events.ts';
+import type { ShownEvent } from '../../../server/src/formats/inspector/shell.ts';
+import { MAX_BYTES } from '../../../server/src/formats/limits.ts';
+import { LOCAL_FOLDER } from '../../../server/src/formats/names.ts';
 
 const SHOWN_LENGTH = 200_000;
 /** What a row of the inspector's list weighs, besides its text. */

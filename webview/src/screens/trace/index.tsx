@@ -1,65 +1,59 @@
+import './trace.css';
 import type { VNode } from 'preact';
-import { useMemo } from 'preact/hooks';
-import { count } from '../../server/src/formats/words.ts';
-import { Button, Icon } from './controls.tsx';
-import { send } from './editor.ts';
-import type { Row } from './job-view.ts';
-import { JsonText } from './json-text.tsx';
-import { duration } from './units.ts';
-import { WindowedList } from './windowed-list.tsx';
+import { useMemo, useState } from 'preact/hooks';
+import { count } from '../../../../server/src/formats/words.ts';
+import { Button, Icon } from '../../controls/button.tsx';
+import { EmptyState } from '../../controls/empty-state.tsx';
+import { Search } from '../../controls/fields.tsx';
+import { channel } from '../../editor.ts';
+import type { FromTrace } from '../../../../server/src/formats/inspector/trace.ts';
+import { state, useArrival, useKept } from '../../state.ts';
+import type { JobView, Row } from '../../job-view.ts';
+import { JsonText } from '../../controls/json-text.tsx';
+import { duration } from '../../units.ts';
+import { WindowedList } from '../../controls/windowed-list.tsx';
 
 const PREVIEW_LENGTH = 300;
 /** All before the payload: the label has told the method already. */
 const ENVELOPE = /^.*?(?:"(?:params|result|error)":\s*|$)/s;
 
-interface TrafficProps {
-  rows: Row[];
-  selected: Row | undefined;
-  select(row: Row | undefined): void;
-  filter: string;
-  setFilter(filter: string): void;
-  open: boolean;
-  setOpen(open: boolean): void;
-}
+const send = channel<never, FromTrace>('trace');
 
-export function Traffic({ rows, selected, select, filter, setFilter, open, setOpen }: TrafficProps): VNode {
-  const matching = useMatching(rows, filter);
-  const total = rows.length.toLocaleString('en');
+export function Trace(): VNode {
+  const [jobId, setJobId] = useKept<string | undefined>('trace.job', undefined);
+  const [filter, setFilter] = useKept('trace.filter', '');
+  const [selected, select] = useState<Row>();
+  const jobOf = (id?: string): JobView | undefined =>
+    state.jobs.find((job) => job.id === id) ?? state.jobs.at(-1);
+  const job = jobOf(jobId);
+  useArrival('trace', ({ job: id, seq, text }) => {
+    const rows = jobOf(id)?.rows.filter(({ event }) => event.seq === seq) ?? [];
+    setJobId(id);
+    select(rows.find((row) => row.text === text) ?? rows[0]);
+    setFilter('');
+  });
+  const matching = useMatching(job?.rows ?? [], filter);
+  if (!job)
+    return (
+      <EmptyState icon="list-tree" title="No trace yet" text="Each check, probe and run leaves one here." />
+    );
   return (
-    <section class={`traffic${selected ? ' with-frame' : ''}`} aria-label="Traffic">
+    <>
       <div class="bar">
-        <h2>
-          <Button
-            look="tool"
-            icon={open ? 'chevron-down' : 'chevron-right'}
-            expanded={open}
-            onClick={() => setOpen(!open)}
-          >
-            Traffic
-          </Button>
-        </h2>
-        <span class="muted">{filter ? `${matching.length.toLocaleString('en')} of ${total}` : total}</span>
-        {open && (
-          <input
-            type="text"
-            placeholder="Filter"
-            aria-label="Filter the traffic"
-            value={filter}
-            onInput={(event) => setFilter(event.currentTarget.value)}
-          />
-        )}
+        <Search label="Search the trace" value={filter} set={setFilter} />
       </div>
-      {open && (
-        <WindowedList
-          label="Frames and output"
-          items={matching}
-          selected={selected}
-          select={select}
-          draw={drawRow}
-        />
+      <WindowedList
+        label="Events"
+        items={matching}
+        selected={selected}
+        select={select}
+        draw={drawRow}
+        follow
+      />
+      {selected && job.rows.includes(selected) && (
+        <Frame job={job} row={selected} close={() => select(undefined)} />
       )}
-      {open && selected && <Frame row={selected} close={() => select(undefined)} />}
-    </section>
+    </>
   );
 }
 
@@ -67,7 +61,7 @@ export function Traffic({ rows, selected, select, filter, setFilter, open, setOp
 function useMatching(rows: Row[], filter: string): Row[] {
   const search = useMemo(
     () => ({ pattern: new RegExp(filter.replace(/[^\w\s]/g, '\\$&'), 'i'), seen: 0, found: [] as Row[] }),
-    [filter],
+    [filter, rows],
   );
   if (!filter) return rows;
   for (const row of rows.slice(search.seen)) {
@@ -109,7 +103,7 @@ function drawRow(row: Row): VNode {
   );
 }
 
-function Frame({ row, close }: { row: Row; close(): void }): VNode {
+function Frame({ job, row, close }: { job: JobView; row: Row; close(): void }): VNode {
   const { event } = row;
   const { meaning, label } = describe(row);
   const text = 'text' in event ? event.text : row.text;
@@ -120,7 +114,7 @@ function Frame({ row, close }: { row: Row; close(): void }): VNode {
   ];
   if ('session' in event && event.session > 1) facts.push(`connection ${event.session}`);
   return (
-    <div class="frame" role="region" aria-label="Selected frame">
+    <div class="frame" role="region" aria-label="Selected event">
       <div class="bar">
         <strong>{label}</strong>
         <span class="muted">{facts.join(' · ')}</span>
@@ -129,7 +123,7 @@ function Frame({ row, close }: { row: Row; close(): void }): VNode {
             look="tool"
             icon="go-to-file"
             title="Open in an editor, as it was sent"
-            onClick={() => send({ type: 'openEvent', seq: event.seq })}
+            onClick={() => send({ type: 'openEvent', job: job.id, seq: event.seq })}
           />
         )}
         <Button look="tool" icon="close" title="Close" onClick={close} />

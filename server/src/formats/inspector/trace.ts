@@ -1,0 +1,1 @@
+export type FromTrace = { type: 'openEvent'; job: string; seq: number };

@@ -1,0 +1,15 @@
+import type { Commands, JobContext, JobKind, JobRequests, JobResult } from '../formats/job.ts';
+
+type Work<Request> = (
+  request: Request,
+  context: JobContext,
+  commands: Commands,
+) => Promise<JobResult<unknown>>;
+
+/** Each job loads only when it is the one asked for. */
+export const JOBS: { [Kind in JobKind]: Work<JobRequests[Kind]> } = {
+  check: async (request, context) => (await import('../jobs/check.ts')).check(request, context),
+  lint: async (request, context) =>
+    (await import('../jobs/lint.ts')).lintServer({ ...request, files: [] }, context),
+  probe: async (request, context) => (await import('../jobs/probe.ts')).probe(request, context),
+};

@@ -1,0 +1,47 @@
+import './overview.css';
+import type { VNode } from 'preact';
+import { EXIT } from '../../../../server/src/formats/errors.ts';
+import { Button } from '../../controls/button.tsx';
+import { EmptyState } from '../../controls/empty-state.tsx';
+import { Findings } from '../../controls/findings.tsx';
+import { send } from '../../editor.ts';
+import type { JobView } from '../../job-view.ts';
+import { assessment } from '../../state.ts';
+import { Failure, NotMeasuredList, Notes } from './outcome.tsx';
+
+export function Overview(): VNode {
+  const job = assessment();
+  if (!job) return <Welcome />;
+  return (
+    <section key={job.id} class="results" aria-label="Findings">
+      <Failure job={job} />
+      <Notes notes={job.notes} />
+      {job.findings.length > 0 ? <Findings job={job} findings={job.findings} /> : <NoFindings job={job} />}
+      <NotMeasuredList entries={job.finished?.not_measured ?? []} />
+    </section>
+  );
+}
+
+function Welcome(): VNode {
+  return (
+    <EmptyState
+      icon="beaker"
+      title="Find what hosts and models will trip over"
+      text="A check starts this folder's MCP server, lints its catalog and makes a few calls to its read-only tools."
+      needsTrust
+    >
+      <Button look="primary" icon="play" onClick={() => send({ type: 'check' })}>
+        Check server
+      </Button>
+    </EmptyState>
+  );
+}
+
+function NoFindings({ job: { kind, finished } }: { job: JobView }): VNode | null {
+  if (!finished) return <p class="empty">Findings appear here as they are found.</p>;
+  if (finished.exit_code === EXIT.cancelled)
+    return <p class="empty">The {kind} was cancelled before it found anything.</p>;
+  return finished.exit_code === EXIT.passed ? (
+    <p class="empty">Nothing is wrong in what was measured.</p>
+  ) : null;
+}

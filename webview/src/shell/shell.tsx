@@ -1,0 +1,22 @@
+import './shell.css';
+import type { VNode } from 'preact';
+import { Tabs } from '../controls/tabs.tsx';
+import { SCREENS } from '../screens/index.ts';
+import { useKept } from '../state.ts';
+import { Header } from './header.tsx';
+
+export function Shell(): VNode {
+  const [screen, setScreen] = useKept<string>('screen', 'overview');
+  const { id, title, View } = SCREENS.find((each) => each.id === screen) ?? SCREENS[0]!;
+  return (
+    <>
+      <Header />
+      <main>
+        <Tabs label="Screens" tabs={SCREENS} value={id} set={setScreen} />
+        <div class="screen" role="tabpanel" aria-label={title}>
+          <View key={id} />
+        </div>
+      </main>
+    </>
+  );
+}
