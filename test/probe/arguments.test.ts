@@ -34,6 +34,7 @@ test.each([
 test.each([
   ['url', string({ default: 'https://example.com/a' }), 'https://example.invalid/'],
   ['host', string({ description: 'For example db.internal' }), 'example.invalid'],
+  ['dbHost', string({ default: 'db' }), 'example.invalid'],
   ['target', string({ examples: ['192.168.0.1', 'example.org'] }), 'test'],
   [
     'pages',

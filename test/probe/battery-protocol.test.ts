@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { PROBE_RULES } from '../../server/src/probe/rules/index.ts';
+import { shareable } from '../../server/src/probe/shareable.ts';
 import { handlerFor } from '../mcp/fixtures/sdk-server.mjs';
 import { sdkServer, serve } from '../mcp/support.ts';
 import { assay, orchard } from './battery-support.ts';
@@ -87,6 +88,14 @@ describe.concurrent('on stdio', () => {
     expect([exitCode, brief]).toEqual([3, ['error start-failed', 'error wrong-reply-id']]);
   });
 
+  test('a report to share names the variable that a server missed, and nothing else that it said', async () => {
+    const script = 'console.error("Set ORCHARD_URL in /home/someone/.env"); process.exit(1)';
+    const { report } = await assay({ command: [process.execPath, '-e', script] }, { full: true });
+    const [{ message }] = shareable(report).findings;
+    expect(message).toContain('ORCHARD_URL');
+    expect(message).not.toContain('someone');
+  });
+
   test.each(['legacy', 'dual', 'modern'])('a %s server on the TypeScript SDK has no fault', async (era) => {
     const { brief, report } = await assay({ command: sdkServer(era) }, { full: true });
     expect([brief, report.called]).toEqual([[], ['get_tide']]);
@@ -118,6 +127,7 @@ describe('over HTTP', () => {
       'warning origin-not-checked',
       'error wrong-http-status',
       'error wrong-http-status',
+      'warning wrong-http-status',
     ]);
   });
 

@@ -1,6 +1,7 @@
 import { isAbsolute } from 'node:path';
 import type { Finding } from '../formats/finding.ts';
 import type { ProbeReport } from '../formats/probe-report.ts';
+import { listOf } from '../formats/words.ts';
 import type { StartStep } from '../mcp/start-failure.ts';
 import { PROBE_RULES } from './rules/index.ts';
 import { startFailed } from './rules/start-failed.ts';
@@ -13,6 +14,13 @@ const START_MESSAGES: Record<StartStep, string> = {
   handshake: 'The handshake failed: the server gave no answer in time, or none that a host could use.',
   listing: 'The server gave no answer to tools/list: it hung or exited.',
 };
+
+/** The name of an unset variable is the usual cause, and tells nothing private. */
+function variablesNamedIn(message: string): string {
+  const [, lastWords = ''] = message.split('Its last words:');
+  const names = new Set(lastWords.match(/(?<![\w=])[A-Z]{2,20}(?:_[A-Z]{1,20}){1,6}\b/g));
+  return names.size > 0 ? ` Its last words name ${listOf([...names], 3)}.` : '';
+}
 
 /** Takes out what a message may quote: the server's words, a result's keys, a time, the system's error. */
 function withoutQuotes(message: string): string {
@@ -32,7 +40,10 @@ function shareableFinding(finding: Finding): Finding {
     rule,
     code,
     severity,
-    message: rule === startFailed.id ? START_MESSAGES[cause as StartStep] : withoutQuotes(message),
+    message:
+      rule === startFailed.id
+        ? START_MESSAGES[cause as StartStep] + variablesNamedIn(message)
+        : withoutQuotes(message),
     remedy,
     tool,
     pointer,

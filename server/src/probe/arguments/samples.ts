@@ -43,7 +43,7 @@ const BY_NAME: [RegExp, string | undefined][] = [
 const ADDRESS_NAME = /\b(?:url|uri|link|href|endpoint|website|webhook|host|hostname|domain|ip|e ?mail)\b/;
 const DOTTED_HOST = /[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}|\blocalhost\b|\b[\da-f]{0,4}(?::[\da-f]{0,4}){2,7}/gi;
 const HOST_IN_URL = /(?<=\w:\/\/)[^\s/?#]+/g;
-const HOST_LIKE = /^(?:[\w.-]+\.(?:com|org|net|io|dev|edu|gov|ai|co)|\d+(?:\.\d+){3})(?=$|[:/])/gi;
+const HOST_LIKE = /^(?:localhost|[\w.-]+\.(?:com|org|net|io|dev|edu|gov|ai|co)|\d+(?:\.\d+){3})(?=$|[:/])/gi;
 const RESERVED = /\.(?:invalid|example|test)$|^192\.0\.2\.\d+$|^2001:db8:/i;
 
 const phraseOf = (name: string): string => wordsOf(name).map(singular).join(' ');
@@ -57,6 +57,8 @@ export function aimsAtHost(value: Json | undefined, name: string, shape: JsonObj
     return Object.entries(value).some(([key, part]) => aimsAtHost(part, key));
   }
   if (typeof value !== 'string') return false;
+  // Here even a bare word may be a machine on the local network.
+  if (/\bhost ?(?:name)?$/.test(phraseOf(name))) return !RESERVED.test(value);
   const isAddress = namesAddress(name) || /hostname|ipv|email/.test(String(shape.format));
   const hosts = value.match(HOST_IN_URL) ?? value.match(isAddress ? DOTTED_HOST : HOST_LIKE) ?? [];
   return hosts.some((host) => !RESERVED.test(host));

@@ -7,7 +7,7 @@ const READ = 20_000;
 const SECRET =
   /(?<=\w:\/\/[^\s:/@]{1,100}:)[^\s@/]{3,200}(?=@)|(?<=\bBearer )(?=\S{0,40}\d)[\w.~+/=-]{16,}|\b(?:sk|pk|rk)[-_](?=\S{0,40}\d)[\w-]{16,}|\b(?:gh[pousr]_|github_pat_|xox[abp]-|glpat-|AKIA|AIza)[\w-]{12,}|(?<=\b(?:password|passwd|secret|api_?key|access_token)=)[^\s&;,"']{6,}/gi;
 const STACK =
-  /(?:\n|\\n)\s*at [^\n]{1,300}?:\d+|Traceback \(most recent call last\)|File \\?"[^"\n]{1,300}", line \d+|goroutine \d+ \[|\.(?:go|rs|rb):\d+|\n#\d+ \S+\(\d+\)/;
+  /(?:\n|\\n)[ \t]*at [^\n]{1,300}?:\d+|Traceback \(most recent call last\)|File \\?"[^"\n]{1,300}", line \d+|goroutine \d+ \[|\.(?:go|rs|rb):\d+|\n#\d+ \S+\(\d+\)/;
 const SQL =
   /\bSELECT\b[^\n]{1,300}\bFROM\b|\bINSERT INTO\b|\bUPDATE \S+ SET\b|SQLSTATE|SQLITE_[A-Z]+|syntax error at or near|sqlite3\.\w+Error/;
 const PATH =

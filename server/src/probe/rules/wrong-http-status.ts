@@ -4,6 +4,7 @@ import type { RequestProbe, RequestRule } from '../battery/request-rule.ts';
 import { SPEC } from '../citations.ts';
 import { HEADER_MISMATCH } from '../error-codes.ts';
 import { findingOf } from '../finding.ts';
+import { NO_SUCH_TOOL } from './unknown-tool-accepted.ts';
 import { MADE_UP_REVISION } from './version-negotiation.ts';
 
 export const wrongHttpStatus: RequestRule = {
@@ -17,13 +18,16 @@ export const wrongHttpStatus: RequestRule = {
     'Hosts and gateways act on the status: 202 ends a notification, 404 makes a host open a new session, and 400 stops a request whose headers say something other than its body. A 400 for an unknown session, as in the examples of the official SDKs, is only advice.',
   citations: [SPEC.transports, SPEC.modernHttp],
   remedy: 'Answer with the status that the message names.',
-  *requests({ connection }) {
+  *requests({ connection, mayCall }) {
     const { channel } = connection.session;
     const { modern, revision } = connection.handshake;
     if (channel.transport !== 'http') return;
     if (modern) {
       yield mismatch('Mcp-Method', 'prompts/list');
       yield mismatch('MCP-Protocol-Version', MADE_UP_REVISION);
+      const call = { method: 'tools/call', params: { name: NO_SUCH_TOOL, arguments: {} } };
+      if (mayCall && connection.declares('tools'))
+        yield { ...mismatch('Mcp-Name', `${NO_SUCH_TOOL}_either`), ...call };
       return;
     }
     if (channel.hasSession?.()) {
