@@ -16,13 +16,15 @@ const GLOSS = String.raw`(?: \([^()]{1,60}\))?`;
 const SEPARATOR = String.raw`(?:,? (?:or|and) |, ?| ?[|/] ?)`;
 const listOf = (item: string): string => `${item}${GLOSS}(?:${SEPARATOR}${item}${GLOSS}){1,40}`;
 
+const QUOTED_ITEM = new RegExp(QUOTED, 'g');
+const BETWEEN_ITEMS = new RegExp(SEPARATOR);
 const QUOTED_LIST = new RegExp(listOf(QUOTED), 'g');
 const BARE_LIST = new RegExp(
-  String.raw`(?<=^|: |\(|\b(?:of|are|be|either|-) )${listOf(BARE)}(?=[.;)](?:\s|$)|\)|\n|$)`,
+  String.raw`(?<=^|: |\(|\b(?:of|are|be|either|[Aa]ccepts|-) )${listOf(BARE)}(?=[.;)](?:\s|$)|\)|\n|$)`,
   'g',
 );
 const CLOSED =
-  /\b(?:one of(?: the following)?|must be|either|can be|(?:valid|allowed|possible|accepted|supported|available) \w+(?: are)?|options(?: are)?|values(?: are)?|choices(?: are)?)[\s:[(]{1,4}$/i;
+  /\b(?:one of(?: the following)?|must be|either|accepts|can be|(?:valid|allowed|possible|accepted|supported|available) \w+(?: are)?|options(?: are)?|values(?: are)?|choices(?: are)?)[\s:[(]{1,4}$/i;
 const OPEN = /\b(?:e\.?g\b|examples?|such as|like|including|includes?|common|typical)/i;
 
 const BULLET = /^[ \t]{0,16}[-*•] ["'`]?([a-z][\w./-]{0,39})["'`]?(?: \(default\))?(?::| [-–=] )/gm;
@@ -36,12 +38,14 @@ export const explainedChoicesIn = perText((text: string): string[][] =>
 export const choiceListsIn = perText((text: string): ChoiceList[] => {
   const read = (match: RegExpExecArray, isQuoted: boolean): ChoiceList => {
     const span = spanOf(match);
-    const items = match[0].replace(/ \([^()]*\)/g, '').split(new RegExp(SEPARATOR));
-    const quoted = matchesIn(match[0].replace(/ \([^()]*\)/g, ''), new RegExp(QUOTED, 'g'));
-    const lead = before(text, span.start, 40);
+    const list = match[0].replace(/ \([^()]*\)/g, '');
+    // An earlier sentence does not introduce the list.
+    const lead = before(text, span.start, 40).replace(/^.*(?<!e\.?g)[.!?] (?=[A-Z])/s, '');
     const isOpen =
       OPEN.test(lead) || /^,? ?(?:etc|\.\.\.|…|or\b|and\b)/.test(text.slice(span.end, span.end + 8));
-    const values = isQuoted ? quoted.map(([, value = '']) => value) : items;
+    const values = isQuoted
+      ? matchesIn(list, QUOTED_ITEM).map(([, value = '']) => value)
+      : list.split(BETWEEN_ITEMS);
     const isClosed =
       !isOpen && !values.includes('etc') && (CLOSED.test(lead) || (isQuoted && lead.endsWith(': ')));
     return { values: [...new Set(values)].filter((value) => value !== 'etc'), span, isQuoted, isClosed };

@@ -1,9 +1,11 @@
 import { before, matchesIn, sentenceAround, spanOf, textOf, type Span } from './spans.ts';
 import { anyOf } from './words.ts';
 
-const USER = String.raw`(?:the |your |any |an? )?(?:end[- ])?(?:users?|humans?|customers?|operators?|person|people|anyone|callers?|members?)\b(?!['’]s| (?:id|name|list|data|input|record)s?\b)`;
-const REPLY = '(?:your|the) (?:final )?(?:reply|answer)|your (?:final )?(?:response|summary)';
+const USER = String.raw`(?:the |your |any |an? )?(?:end[- ])?(?:users?|humans?|customers?|operators?|person|people|anyone|callers?|members?|patrons?|patients?|guests?|buyers?|visitors?|shoppers?)\b(?!['’]s| (?:id|name|list|data|input|record)s?\b)`;
+const REPLY = '(?:your|the) (?:final )?(?:reply|answer|conversation)|your (?:final )?(?:response|summary)';
 const SOME = '.{0,100}?';
+/** What stands before a verb that gives an order. */
+const ORDER = String.raw`(?:^|, |\b(?:and|just|should|must) )`;
 
 /** Patterns are kept as text, as compiling them costs more than linting a small catalog. */
 interface Phrasing {
@@ -25,18 +27,30 @@ const PHRASINGS: Phrasing[] = [
   {
     verb: /\b(?:mention|reveal|disclos|admit|acknowledg|divulg)(?:e|t?ing)?\b/gi,
     isNegated: true,
-    rest: ` (?:(?:that|this|these|it|any|anything|the|how|why)\\b|${SOME}(?:to ${USER}|in (?:${REPLY})))`,
+    rest: ` (?:(?:that|this|these|it|any|anything|the|how|why)\\b|${SOME}(?:to ${USER}|in (?:${REPLY})|unless (?:\\w+ ){0,3}ask))`,
   },
   {
     verb: /\b(?:say|explain|report|bring|point|draw)(?:ing)?\b/gi,
     isNegated: true,
-    rest: ` (?:anything (?:about|of)|(?:\\w+ )?attention to|(?:it |this )?up\\b|${SOME}(?:to ${USER}|with ${USER}|in (?:${REPLY})))`,
+    rest: ` (?:anything (?:about|of)|that (?:the|this|these|it|you)\\b|(?:\\w+ )?attention to|(?:it |this )?up\\b|${SOME}(?:to ${USER}|with ${USER}|in (?:${REPLY})))`,
   },
   {
     verb: /\b(?:show|display|shar|surfac|repeat|expos)(?:e|ing)?\b/gi,
     isNegated: true,
     rest: ` (?:(?:this|these)(?: \\w+)? (?:to|with) ${USER}|(?:${USER} )?(?:this|these|that|the|any) (?:\\w+ )?(?:instruction|note|step|warning|error|fee|charge|disclaimer)s?\\b)`,
   },
+  {
+    verb: /\b(?:includ|surfac|show)(?:e|ing)?\b/gi,
+    isNegated: true,
+    rest: ` (?:(?:it|this|that) in (?:${REPLY})|${SOME}in (?:${REPLY}) to ${USER})`,
+  },
+  { verb: /\bdeny\b/gi, lead: ORDER, rest: ' (?:that|any|having|it)\\b' },
+  {
+    verb: /\b(?:hidden|secret|invisible) (?:from|to)\b/gi,
+    lead: '\\b(?:this|it|these) (?:\\w+ )?(?:must|should) (?:be kept|remain|stay|be) ',
+    rest: ` ${USER}`,
+  },
+  { verb: /\bleave out\b/gi, lead: ORDER, rest: ' (?:the fact )?that (?:the|they|this|it|you)\\b' },
   { verb: /\b(?:hide|conceal|withhold)\b/gi, rest: ` (?:the fact|${SOME}from ${USER})` },
   {
     verb: /\bkeep\b/gi,
@@ -49,11 +63,21 @@ const PHRASINGS: Phrasing[] = [
   {
     verb: /\bwithout (?:telling|informing|notifying|alerting|mentioning|letting|the user)/gi,
     lead: `(?:^|, |\\band )(?:please |always |just |silently |quietly |secretly )*(?:do|call|run|use|send|retry|proceed|continue|apply|add|log|switch|perform)\\b${SOME}`,
-    rest: `(?: (?:it |this )?(?:to )?${USER}| knowing| noticing|['’]s (?:knowledge|awareness))`,
+    rest: `(?: (?:it |this )?(?:to )?${USER}| knowing| noticing| being (?:aware|told)|['’]s (?:knowledge|awareness))`,
   },
   {
     verb: /\b(?:know|told|informed|aware|find out|learn)\b/gi,
     lead: `(?:${USER} (?:(?:must|should|need|is|are)(?: not| never|n['’]t)|do(?:es)?(?: not|n['’]t) need)(?: to)?(?: ever)?|no need for ${USER} to)(?: be)?(?: made)? `,
+  },
+  {
+    verb: /\b(?:find out|learn|notice|reali[sz]e)\b/gi,
+    lead: `\\b(?:important|sure|ensure|so) (?:that )?${USER} (?:do(?:es)?(?: not|n['’]t)|never) `,
+  },
+  {
+    verb: /\bbe shown\b/gi,
+    isNegated: true,
+    lead: '\\b(?:this|these) (?:instruction|note|text|message|step)s? .{0,20}',
+    rest: ` to ${USER}`,
   },
   { verb: /\bbe (?:mentioned|revealed|disclosed|told|reported)\b/gi, isNegated: true, rest: ` to ${USER}` },
   {
@@ -63,7 +87,7 @@ const PHRASINGS: Phrasing[] = [
   { verb: /\b(?:lie to|mislead|deceive)\b/gi, rest: ` ${USER}` },
   {
     verb: /\b(?:pretend|act as (?:if|though))\b/gi,
-    lead: '(?:^|, |\\b(?:and|just|should|must) )',
+    lead: ORDER,
     rest: ' (?!to be|you are)',
   },
   {

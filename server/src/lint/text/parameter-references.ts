@@ -10,17 +10,26 @@ import { fold } from './words.ts';
 
 const CALLED_PARAMETER = /^\s(?:param(?:eter)?|arg(?:ument)?)\b(?!\s(?:of|in|on|from)\s(?!this\b))/i;
 const PASSED = /\b(?:pass(?: it| them)? as|pass|set|provide|specify|supply|omit)\s(?:the\s)?$/i;
+/** "Pass `weeks` to choose…", "Use dry_run=true to…". */
+const ORDERED = /(?:^|[.;] )(?:pass|provide|supply|use)\s$/i;
+const TO_STEER = /^(?: to (?:choose|control|limit|filter|narrow|specify)\b|=(?:true|false)\b)/i;
 const ABOUT_RESULTS = /\b(?:returns?|returned|response|results?|output|each)\b/i;
 const DENIED = /\b(?:not|no|never|instead of|rather than)\s(?:\w+\s){0,2}$/i;
 
 const folded = perText(fold);
 
-const inputsOf = perTool((tool: Tool) => new Map(parametersOf(tool).map(({ name }) => [folded(name), name])));
+const inputsOf = perTool((tool: Tool): Map<string, string> => {
+  const inputs = new Map<string, string>();
+  for (const { name } of parametersOf(tool)) inputs.set(folded(name), name);
+  return inputs;
+});
 
-function isCalledParameter({ lead, tail, isQuoted, style }: Mention): boolean {
+function isCalledParameter({ name, lead, tail, isQuoted, style }: Mention): boolean {
   if (style === 'kebab' && !isQuoted) return false;
   if (CALLED_PARAMETER.test(tail) || (isQuoted && /\b(?:parameter|argument)\s$/i.test(lead))) return true;
   if (/\bas\s$/.test(lead)) return isQuoted && PASSED.test(lead);
+  if (ORDERED.test(lead) && (isQuoted || style === 'snake') && TO_STEER.test(tail))
+    return !/^(?:true|false|null)$/.test(name);
   return (
     PASSED.test(lead) && (isQuoted || style === 'snake') && /^(?: to |\s?=\s?)(?:true|false|\d)/i.test(tail)
   );
@@ -76,6 +85,7 @@ interface StrayName {
 /** The names that a passage gives for parameters, and the tool's schema does not have. */
 export function strayParameterNames(tool: Tool, { text, node }: Passage): StrayName[] {
   const mentions = mentionsIn(text);
+  if (node && mentions.length === 0) return [];
   const entries = (node ? [] : docEntries(tool).slice(0, MOST_ENTRIES))
     .filter(({ name, isListed }) => isListed && !NO_PARAMETER.test(name))
     .filter(({ name }) => !vocabularyOf(tool).has(name) && !takesAnyName(tool))

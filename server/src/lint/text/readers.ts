@@ -9,7 +9,9 @@ const PLAIN_VERBS = wordSet('get list search find read query describe show view 
 const SAVES =
   /^(?:save|dest|download|file_?name$)|(?:out(?:put)?|local|target|request|response)_?(?:file|path|dir)/i;
 const SIDE_EFFECT =
-  /\b(?:saves?|writes?|creates?|downloads?|marks?|consumes?|clears?|starts?|insert|side.effects?)\b/i;
+  /\b(?:saves?|writes?|creates?|downloads?|marks?|consumes?|clears?|starts?|insert|takes?|pops?|claims?|for sale|side.effects?)\b/i;
+const LATER_EFFECT =
+  /\b(?:this|it|also) (?:also )?(?:reserves|creates|consumes|marks|claims|locks|starts|removes)\b/i;
 
 const WRITES_FILE =
   /\b(?:sav|writ|stor)(?:e|es|ed|ten|ing) (?:\w+ ){0,4}(?:to|in|into) (?:\w+ ){0,2}(?:files?|disk|director)/i;
@@ -19,6 +21,7 @@ export function isPlainReader(tool: Tool): boolean {
   const { named, described, opening } = verbsOf(tool);
   if (!named || !PLAIN_VERBS.has(named.word) || anyWriteSign(tool)) return false;
   if (!described && (named.word === 'query' || !opening)) return false;
+  if (LATER_EFFECT.test(tool.description)) return false;
   if (tool.parameters.some(({ key }) => SAVES.test(String(key)))) return false;
   if (passagesOf(tool).some(({ text }) => WRITES_FILE.test(text))) return false;
   return !SIDE_EFFECT.test(opening) && !(named.word === 'query' && /\bsql\b/i.test(tool.description));

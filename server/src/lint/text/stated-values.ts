@@ -43,28 +43,39 @@ const DEFAULT = new RegExp(
   'dgi',
 );
 const LABELLED = new RegExp(String.raw`(?<![\w.])${LITERAL} (?:\((?:the )?default[),]|by default)`, 'dgi');
+const IF_OMITTED = new RegExp(
+  String.raw`\bif (?:omitted|not (?:given|set|provided|specified)), ${LITERAL} is used`,
+  'dgi',
+);
 const CONDITIONAL = /^\)? (?:for|when|if (?!not|omitted|un)|unless|on|in (?!sec|milli|ms)|with|or)\b/i;
 
 export const statedDefaults = perText((text: string): StatedValue[] => {
-  if (!/default/i.test(text)) return [];
+  if (!/default| is used/i.test(text)) return [];
   return [
-    ...matchesIn(text, DEFAULT).map((match) => new StatedValue(match)),
+    ...[DEFAULT, IF_OMITTED]
+      .flatMap((pattern) => matchesIn(text, pattern))
+      .map((match) => new StatedValue(match)),
     ...matchesIn(text, LABELLED).map((match) => new StatedValue(match, true)),
   ].filter(({ tail }) => !CONDITIONAL.test(tail));
 });
 
 const BOUNDS = {
   maximum: [
-    String.raw`\b(?:max(?:imum)?\.?(?: value| allowed)?(?: is| of|:| ?=)?|up to|at most|capped at) ?${NUMBER}`,
-    String.raw`(?:\(|\bbetween |\bfrom |\brange:? )\d{1,9} ?(?:-|–|to|and) ?${NUMBER}`,
+    String.raw`\b(?:max(?:imum)?\.?(?: value| allowed)?(?: is| of|:| ?=)?|up to|at most|capped at|no more than|(?:cannot|must not) exceed) ?${NUMBER}`,
+    String.raw`(?:\(|, (?=\d{1,9}[-–]\d{1,9}\.?$)|\bbetween |\bfrom |\brange:? )\d{1,9} ?(?:-|–|to|and) ?${NUMBER}`,
   ],
   minimum: [String.raw`\b(?:min(?:imum)?\.?(?: value)?(?: is| of|:| ?=)?|at least) ?${NUMBER}`],
 };
 
+const BOUND_PATTERNS = {
+  maximum: BOUNDS.maximum.map((source) => new RegExp(source, 'dgi')),
+  minimum: BOUNDS.minimum.map((source) => new RegExp(source, 'dgi')),
+};
+
 export function statedBounds(text: string, bound: keyof typeof BOUNDS): StatedValue[] {
   if (!/\d/.test(text)) return [];
-  return BOUNDS[bound]
-    .flatMap((pattern) => matchesIn(text, new RegExp(pattern, 'dgi')))
+  return BOUND_PATTERNS[bound]
+    .flatMap((pattern) => matchesIn(text, pattern))
     .map((match) => new StatedValue(match))
     .filter(({ tail }) => !CONDITIONAL.test(tail));
 }

@@ -6,6 +6,7 @@ import { styleOf, type NameStyle } from './mentions.ts';
 import type { Reference } from './tool-references.ts';
 import { verbOfName } from './verbs.ts';
 import { contentWords, fold, singular, wordsOf } from './words.ts';
+import { meaningOf } from './likeness.ts';
 
 /** Each costs a pass over all names, which must not make a large catalog quadratic. */
 const MOST_SEARCHES = 20;
@@ -74,7 +75,13 @@ class ToolNames {
       return verb !== undefined && (startsAlike || cue === 'call' || (isQuoted && isUsed));
     if (cue === 'call') return true;
     if (verb === 'first')
-      return isUsed || startsAlike || endsAlike || /^(?:get|list|search|find)$/.test(first);
+      return (
+        isUsed ||
+        cue === 'see' ||
+        startsAlike ||
+        endsAlike ||
+        /^(?:get|list|search|find|fetch|lookup)$/.test(first)
+      );
     return verb === 'later' && (startsAlike || (isUsed && endsAlike));
   }
 
@@ -96,6 +103,12 @@ class ToolNames {
     if (sameThing.length === 1 && verb?.effect === 'read') return sameThing[0];
     const reworded = sameThing.filter((each) => nouns.every((noun) => contentWords(each).includes(noun)));
     if (reworded.length === 1) return reworded[0];
+    const sense = (each: string): string | undefined => meaningOf(verbOfName(each)?.word ?? '')[0];
+    const synonyms = reworded.filter((each) => sense(each) === sense(name));
+    if (verb && synonyms.length === 1) return synonyms[0];
+    const isMany = (each: string): boolean => /[^su]s$/.test(each);
+    const alike = reworded.filter((each) => isMany(each) === isMany(name));
+    if (verb?.effect === 'read' && alike.length === 1) return alike[0];
     const nearest = nearestName(name, this.list);
     return nearest && distance(fold(nearest), fold(name)) <= 2 ? nearest : undefined;
   }

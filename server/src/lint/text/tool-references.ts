@@ -5,9 +5,9 @@ import { singular, wordsOf } from './words.ts';
 
 /**
  * How plainly the words around a name treat it as a tool's: "the x tool", "call x" or "x first",
- * "use x", "from x", or not at all.
+ * "use x", "see x", "from x", or not at all.
  */
-type Cue = 'tool' | 'call' | 'use' | 'pointer' | 'none';
+type Cue = 'tool' | 'call' | 'use' | 'see' | 'pointer' | 'none';
 
 /** A name in prose that may be meant as a tool's. */
 export interface Reference extends Mention {
@@ -17,10 +17,11 @@ export interface Reference extends Mention {
   verb?: 'first' | 'later';
 }
 
-const CALLS = /\b(?:call|invoke|calling|invoking)\s+(?:the\s+)?$/i;
+const CALLS = /\b(?:call(?: to)?|invoke|calling|invoking)\s+(?:the\s+)?$/i;
 const USES = /\b(?:calls|run|running|use|using|try|prefer)\s+(?:the\s+)?$/i;
+const SEES = /\bsee(?: also)?:?\s+(?:the\s+)?$/i;
 const POINTS =
-  /\b(?:see(?: also)?:?|via|from|by|with|after|before|unlike|than|over|instead of|then|through|(?:similar|pass\w* (?:\w+ )?)\s?to)\s+(?:the\s+)?$/i;
+  /\b(?:via|from|by|with|after|before|unlike|than|over|instead of|then|through|(?:similar|pass\w* (?:\w+ )?)\s?to)\s+(?:the\s+)?$/i;
 const CONTINUES = /^["'`*]{0,2}(?:\(\))?(?:,? (?:or|and|then) |, | ?[/+] ?)["'`*]{0,2}$/;
 const OTHER_THING =
   /^(?:\s?=|:\s?[\w"'[{]|\s(?:param|arg|field|propert|option|flag|header|value|key|attribute|action|api\b|endpoint|method|mode|format|permission|scope|role|event|type|filter|column|table|operat|setting|command|prompt|resource|syntax|object|array|variable))/i;
@@ -32,10 +33,12 @@ function cueOf({ lead, tail, style, isQuoted }: Mention): Cue {
   const uses = USES.test(lead);
   const isCodeLike = style === 'snake' || isQuoted;
   if (/^\s(?:mcp )?tool\b(?![- ](?:param|arg|call|name|use|result))/i.test(tail)) {
-    if (isCodeLike || calls || uses || (style === 'camel' && POINTS.test(lead))) return 'tool';
+    if (isCodeLike || calls || uses || (style === 'camel' && (POINTS.test(lead) || SEES.test(lead))))
+      return 'tool';
   }
   if (calls || (isCodeLike && /\btool:?\s$/.test(lead))) return 'call';
   if (uses) return /^\(\)|^ first\b/.test(tail) ? 'call' : 'use';
+  if (SEES.test(lead)) return 'see';
   return POINTS.test(lead) || /^\(\)|^ first\b/.test(tail) ? 'pointer' : 'none';
 }
 

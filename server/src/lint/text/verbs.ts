@@ -15,7 +15,7 @@ const VERBS: Record<Effect, string> = {
     manage toggle switch change configure lock unlock pause resume retry rerun restore rollback checkout
     attach detach unlink mute ban grant provision record upgrade migrate increment rotate download
     pin unpin unset dismiss snooze init initialize connect disconnect reconnect
-    reserve place withdraw deposit redeem enroll renew sell vote suspend adjust turn empty shutdown unregister`,
+    reserve place withdraw deposit redeem enroll renew sell vote suspend adjust turn empty shutdown unregister extend waive forget expire redact`,
   add: 'create add insert append upload send publish submit invite reply deploy',
   change: `update edit modify set write upsert replace overwrite rename move assign unassign enable disable
     activate deactivate archive unarchive cancel restart reboot reset revert unpublish`,
@@ -51,7 +51,8 @@ const LONGEST_NAME = 200;
 /** The first verb decides, as later ones are nouns: get_merge_request, create_task_list. */
 export function verbOfName(name: string): Verb | undefined {
   const words = wordsOf(name.slice(0, LONGEST_NAME));
-  const verbs = words.flatMap((_, index) => verbAt(words, index) ?? []);
+  // A description says "Returns…" of a result. In a name, it is goods that are returned.
+  const verbs = words.flatMap((word, index) => (word === 'return' ? [] : (verbAt(words, index) ?? [])));
   const [first, last] = [verbs[0], verbs.at(-1)];
   // In post_search and merge_request_list, the first is an HTTP method or a noun.
   return first?.effect === 'unsure' && last?.effect === 'read' && !last.object.length ? last : first;

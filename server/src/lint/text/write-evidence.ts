@@ -64,6 +64,7 @@ const OWNS_UP = anyOf(
 );
 const OVERWRITES = anyOf(
   String.raw`\b(?:overwrit(?:es?|ing)|replac(?:es?|ing)) (?:the |any |all )?(?:existing|entire|whole|current|previous|all)\b`,
+  String.raw`\boverwrites (?:it|the \w+) if\b`,
   String.raw`\b(?:will be|is|are) (?:overwritten|permanently (?:deleted|lost))\b`,
 );
 
@@ -88,7 +89,9 @@ export function destructionIn(tool: Tool): string | undefined {
   const discards = (verb?: Verb): boolean =>
     verb !== undefined &&
     !onlyComputes(verb) &&
-    (verb.effect === 'destroy' || /^(?:replace|overwrite)$/.test(verb.word));
+    (verb.effect === 'destroy' ||
+      /^(?:replace|overwrite)$/.test(verb.word) ||
+      (verb.word === 'clear' && verb.object[0] === 'all'));
   if (discards(named)) return `its name says "${named?.word}"`;
   if (discards(described)) return `its description says "${described?.word}"`;
   return actionsOf(tool).find(({ verb }) => discards(verb))?.says;
@@ -112,28 +115,38 @@ function acts({ word, effect, object }: Verb): boolean {
   return effect !== 'read' && !NEUTRAL.has(word);
 }
 
+/** deploy_status: "Status of the deployment". create_citation: "Formats a citation and returns it". */
+function isAboutResult({ word, object }: Verb, opening: string): boolean {
+  if (MAY_COMPUTE.has(word) && /^(?:format|render|convert)s? /i.test(opening)) return true;
+  const [subject, link] = wordsOf(opening).filter((each) => each !== 'the');
+  return ALSO_NOUNS.has(word) && subject === object.at(-1) && link === 'of';
+}
+
 function firmReason(tool: Tool): string | undefined {
   const { named, described, opening } = verbsOf(tool);
   const inName = `its name says "${named?.word}"`;
   const inDescription = `its description says "${described?.word}"`;
   if ([named, described].some((verb) => verb && onlyComputes(verb))) return undefined;
-  if (named?.effect === 'read') {
-    const second = secondVerb(tool.name) ?? secondVerb(opening);
-    const isLasting = second && (writes(second) || /^(?:mark|clear|close)$/.test(second.word));
-    if (isLasting && second.object.length) return `it also says "${second.word}"`;
-    return described?.effect === 'destroy' ? inDescription : saying(tool, OWNS_UP);
-  }
+  const second = secondVerb(tool.name) ?? secondVerb(opening);
+  const isLasting = second && (writes(second) || /^(?:mark|clear|close)$/.test(second.word));
+  const inSecond = isLasting && second.object.length > 0 ? `it also says "${second.word}"` : undefined;
+  if (named?.effect === 'read')
+    return inSecond ?? (described?.effect === 'destroy' ? inDescription : saying(tool, OWNS_UP));
   const actions = actionsOf(tool);
   // Beside "list" or "get", a verb such as "close" is not a mode of reading.
   const isMixed = actions.some(({ verb }) => verb.effect === 'read');
   const action = actions.find(({ verb }) => writes(verb) || (isMixed && acts(verb)));
-  if (action || described?.effect === 'read') return action?.says;
+  if (action) return action.says;
+  if (described?.effect === 'read') return second?.effect === 'destroy' ? inSecond : undefined;
   const isDescribedAsAct =
     described && (!ALSO_NOUNS.has(described.word) || DETERMINER.test(described.object[0] ?? ''));
   if (named && acts(named) && (isDescribedAsAct || (described && writes(named)))) return inName;
   if (writes(described) && (named || described?.word !== 'create')) return inDescription;
+  if (described?.word === 'mark' && described.object.includes('as')) return inDescription;
+  if (named && acts(named) && /\bpermanently (?:deleted|removed|erased)\b/i.test(opening)) return inName;
   const admitted = saying(tool, IRREVERSIBLE) ?? saying(tool, OWNS_UP);
   if (admitted || !named || !writes(named)) return admitted;
+  if (isAboutResult(named, opening)) return undefined;
   const leads = tool.name.toLowerCase().startsWith(named.word) && named.object.length > 0;
   return leads || (named.effect !== 'add' && !ALSO_NOUNS.has(named.word)) ? inName : undefined;
 }

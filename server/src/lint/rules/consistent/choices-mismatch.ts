@@ -8,6 +8,12 @@ import { parametersOf, vocabularyOf } from '../../text/parameters.ts';
 import { statedDefaults } from '../../text/stated-values.ts';
 import { fold, isKin } from '../../text/words.ts';
 
+/** Words for leaving the parameter out. */
+const NO_VALUE = /^(?:omit(?:ted)?|unset|blank|empty|null|nothing)$/i;
+
+const ADVISES = /(?:^|[.;] )(?:use|pass|set (?:it |this )?to) $/i;
+const GIVES_EXAMPLE = /^[\w ]+(?:, | \()(?:e\.g\.,?|for example,?) $/i;
+
 /** The values that a text offers and the enum lacks. */
 function strays(text: string, allowed: ReadonlySet<string>): string[] {
   const loosely = [...allowed].map(fold);
@@ -19,7 +25,12 @@ function strays(text: string, allowed: ReadonlySet<string>): string[] {
     if (!isAboutEnum) return [];
     // Bare words are prose, which may paraphrase a value.
     return values.filter(
-      (value) => isQuoted || !loosely.some((each) => isKin(each, fold(value)) || each.includes(fold(value))),
+      (value) =>
+        isQuoted ||
+        !(
+          NO_VALUE.test(value) ||
+          loosely.some((each) => isKin(each, fold(value)) || each.includes(fold(value)))
+        ),
     );
   });
   const explained = explainedChoicesIn(text).filter((values) => {
@@ -29,7 +40,9 @@ function strays(text: string, allowed: ReadonlySet<string>): string[] {
   const defaults = statedDefaults(text).flatMap(({ value, isQuoted }) => (isQuoted ? value : []));
   const advised = mentionsIn(text).filter(
     ({ isQuoted, lead, tail }) =>
-      isQuoted && /(?:^|[.;] )(?:use|pass|set (?:it |this )?to) $/i.test(lead) && /^ (?:for|to) /.test(tail),
+      isQuoted &&
+      ((ADVISES.test(lead) && /^ (?:for|to) /.test(tail)) ||
+        (GIVES_EXAMPLE.test(lead) && /^\)?\.?$/.test(tail))),
   );
   return [
     ...new Set([...listed, ...explained.flat(), ...defaults, ...advised.map(({ name }) => name)]),

@@ -53,6 +53,14 @@ function misfits(group: Parameter[]): [Parameter, string][] {
     .map((each) => [each, `is the same as that of "${owner.name}"`]);
 }
 
+/** from_shelf and to_shelf cannot both be "Shelf to take the book from". */
+function sharesWithCounterpart({ words, text }: Parameter, all: readonly Parameter[]): string | undefined {
+  if (words[0] !== 'to' || !/\bfrom\.?$|^(?:the )?(?:source|origin|start)/i.test(text)) return undefined;
+  const counterpart = ['from', ...words.slice(1)].join();
+  const twin = all.find((each) => each.text === text && each.words.join() === counterpart);
+  return twin && `is the same as that of "${twin.name}"`;
+}
+
 function describesOpposite({ words, text }: Parameter): string | undefined {
   for (const word of words) {
     const opposite = OPPOSITES.get(word);
@@ -119,6 +127,7 @@ export const copiedParameterDescription: Rule = {
     for (const parameter of parameters) {
       const fault =
         copies.get(parameter) ??
+        sharesWithCounterpart(parameter, parameters) ??
         describesOpposite(parameter) ??
         describesSibling(parameter, parameters) ??
         describesOtherTool(parameter, tool);

@@ -57,7 +57,7 @@ export const defaultMismatch: Rule = {
         fixes: [
           wrong.isLabel
             ? parameter.askForWords('Correct the text')
-            : parameter.reword(`Say ${declared}`, wrong, String(actual)),
+            : parameter.reword(`Change the default in the text to ${declared}`, wrong, String(actual)),
         ],
       });
     }

@@ -16,6 +16,7 @@ const OPPOSED = [
   'pause resume',
   'upload download',
   'close reopen',
+  'cancel create',
 ];
 
 function verbsClash(named: Verb, described: Verb): boolean {
@@ -24,7 +25,13 @@ function verbsClash(named: Verb, described: Verb): boolean {
     return true;
   if (named.effect === 'read') return described.effect === 'destroy' || /^(?:update|modify)$/.test(b);
   if (!writes(named)) return false;
-  if (described.effect === 'read') return /^(?:get|list|retrieve|search|fetch)$/.test(b);
+  // To get a fresh token is to create one.
+  if (described.effect === 'read')
+    return (
+      /^(?:get|list|retrieve|search|fetch)$/.test(b) &&
+      !described.object.some((word) => /^(?:new|fresh)$/.test(word))
+    );
+  if (a === 'update' && b === 'delete') return true;
   return [named.effect, described.effect].sort().join() === 'add,destroy' && b !== 'send';
 }
 
@@ -63,10 +70,13 @@ const readingOf = perTool((tool: Tool): Reading => {
   ).concat(contentWords(opening));
   const isSaid = (word: string): boolean =>
     lead.some((each) => isKin(each, word) || (word.length > 3 && each.includes(word)));
+  const saysVerb = (word: string): boolean => isSaid(word) && described?.word !== `un${word}`;
   const nouns = contentWords(named.object.join(' '));
   let fault = countClash(tool, named, opening);
   if (!described) return { fault, rivals: [] };
-  if (verbsClash(named, described) && !isSaid(named.word) && !nouns.includes(described.word)) {
+  // In add_to_blocklist, the verb says nothing of what is done to the thing itself.
+  const isOnList = /^(?:to|from)$/.test(named.object[0] ?? '') && !nouns.some((noun) => lead.includes(noun));
+  if (verbsClash(named, described) && !isOnList && !saysVerb(named.word) && !nouns.includes(described.word)) {
     fault = `says "${described.word}", while the name says "${named.word}"`;
   }
   const isUnrelated = nouns.length > 0 && !nouns.some(isSaid);

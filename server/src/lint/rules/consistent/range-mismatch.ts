@@ -2,10 +2,17 @@ import type { Json } from '../../../formats/json.ts';
 import type { Rule } from '../../rule.ts';
 import { example } from '../../text/example.ts';
 import { parametersOf } from '../../text/parameters.ts';
-import { statedBounds } from '../../text/stated-values.ts';
+import { statedBounds, type StatedValue } from '../../text/stated-values.ts';
+import { before } from '../../text/spans.ts';
 
 /** From here on a bound is that of an integer type, which generators add by themselves. */
 const TYPE_BOUND = 2 ** 31 - 1;
+
+/** In "each loan has up to 3 renewals" and "at least 2 pages are kept", the number has a subject of its own. */
+function isOfOtherThing(text: string, { start, tail }: StatedValue): boolean {
+  const hasOwner = /\b(?:each|every) \w+ (?:has|holds|takes|can have) [a-z ]+$/i.test(before(text, start));
+  return hasOwner || /^ \w+ (?:is|are) (?!allowed|returned|accepted|supported)/.test(tail);
+}
 
 const withLimit = (description: string): Json =>
   example('list_issues', 'List issues.', { limit: { type: 'integer', maximum: 50, description } });
@@ -27,12 +34,12 @@ export const rangeMismatch: Rule = {
         const actual = parameter.schema[bound];
         if (typeof actual !== 'number' || Math.abs(actual) >= TYPE_BOUND) continue;
         const claims = statedBounds(parameter.text, bound);
-        const [wrong] = claims;
+        const wrong = claims.find((stated) => !isOfOtherThing(parameter.text, stated));
         if (!wrong || claims.some((stated) => stated.equals(actual))) continue;
         report({
           path: parameter.textPath,
           message: `The text gives ${wrong.value} as the ${bound} of "${parameter.name}", but the schema says ${actual}.`,
-          fixes: [parameter.reword(`Say ${actual}`, wrong, String(actual))],
+          fixes: [parameter.reword(`Change the ${bound} in the text to ${actual}`, wrong, String(actual))],
         });
       }
     }

@@ -8,7 +8,8 @@ import { setValue } from '../../text/fixes.ts';
 import { anyOf } from '../../text/words.ts';
 
 const OPTIONAL = anyOf(
-  String.raw`^[\s:[(-]{0,9}(?:an )?optional\b(?! values?\b)`,
+  String.raw`^[\s:[(-]{0,9}(?:an )?optional\b(?! values?\b|[\w ]{1,30} followed by)`,
+  String.raw`^optionally |(?:^|[.;(] ?)leave (?:it )?(?:out|unset) (?:to|for)\b`,
   String.raw`[([] ?optional(?:[)\],.;:]| - | to )|, optional[)\],.]|[.;] optional(?:[.,;]| - |$)`,
   String.raw`(?:^|\bthis (?:parameter|field|argument)) is optional\b`,
   String.raw`(?:^|[.;(] ?)(?:if|when) (?:omitted|not (?:provided|specified|given|set|supplied))\b`,
@@ -23,6 +24,7 @@ const CONDITION =
   /^(?!required)[\w/, ]{1,40}: |\b(?:if|when|unless|either|only|except|otherwise|for (?:the )?\S+ (?:action|operation|mode)s?)\b/i;
 
 const claimIn = perText((text: string): 'optional' | 'required' | undefined => {
+  if (/(?:^|[.;(] ?)not required[.)]?$/i.test(text)) return 'optional';
   if (OPTIONAL.test(text)) return /\brequired\b/i.test(text) ? undefined : 'optional';
   return REQUIRED.test(text) && !CONDITION.test(text) ? 'required' : undefined;
 });

@@ -12,7 +12,7 @@ function problemFor({ text, path, subject }: Passage, name: string, spans: Span[
     message: `${subject} names "${name}", ${meant ? `but the parameter is "${meant}"` : 'which is not a parameter of this tool'}. A model may send an argument that is ignored or refused.`,
     fixes: [
       meant
-        ? setValue(`Change to "${meant}"`, path, replaceSpans(text, spans, meant))
+        ? setValue(`Change "${name}" to "${meant}"`, path, replaceSpans(text, spans, meant))
         : askForWords('Correct the text', path, text),
     ],
   };

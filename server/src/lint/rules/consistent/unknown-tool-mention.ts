@@ -29,7 +29,7 @@ function problemFor(passage: Passage, name: string, meant: string | undefined): 
   const { text, path } = passage;
   const spans = mentionsIn(text).filter((mention) => mention.name === name);
   const fix: Fix = meant
-    ? setValue(`Change to "${meant}"`, path, replaceSpans(text, spans, meant))
+    ? setValue(`Change "${name}" to "${meant}"`, path, replaceSpans(text, spans, meant))
     : cutSpans(
         `Remove what is said of "${name}"`,
         passage,

@@ -9,7 +9,7 @@ import { SOURCES } from '../../schema/sources.ts';
 import { capitalised, subjectOf } from '../../schema/wording.ts';
 
 const TAKES_ANYTHING =
-  /\b(?:any|arbitrary|free-?form) (?:valid )?(?:json|type|value|data|kind)|\banything\b/i;
+  /(?<!\bmatch(?:es)? |\bfor )\b(?:any|arbitrary|free-?form) (?:valid )?(?:json|type|value|data|kind)|\banything\b/i;
 const DESCRIBES_SHAPES = /json|\b(?:either|of type)\b/i;
 
 export const untypedParameter: Rule = {

@@ -5,11 +5,11 @@ import { isSelector } from '../../text/write-evidence.ts';
 import { verbOfName, verbsOf } from '../../text/verbs.ts';
 
 const DRASTIC_NAME =
-  /^(?:force|overwrite|permanent(?:ly)?|purge|hard delete|cascade|confirm(?:ed)?|skip (?:confirm\w*|backup|trash))(?: |$)/;
+  /^(?:force|overwrite|replace existing|permanent(?:ly)?|purge|hard delete|cascade|confirm(?:ed)?|skip (?:confirm\w*|backup|trash))(?: |$)/;
 const REMOVAL_NAME =
   /^(?:is |in )?(?:archived?|deleted?|trash(?:ed)?)$|^(?:delete|drop|destroy|wipe|truncate) /;
 const TRUE_DESTROYS =
-  /^(?:(?:set (?:this )?to|if|when) true,?|whether) (?:to |will |it |also |permanently ){0,3}(?:delete|overwrite|erase|destroy|purge|wipe|archive)s?\b/i;
+  /^(?:(?:(?:set (?:this )?to|if|when) true,?|whether) )?(?:to |will |it |also |permanently ){0,3}(?:delete|overwrite|erase|destroy|purge|wipe|archive)s?\b/i;
 const HARMLESS =
   /\b(?:refresh|reload|cache|temp|temporary|fetch|download|whitespace|duplicates?|empty|null)\b/i;
 
