@@ -3,7 +3,6 @@ import { expect, test } from 'vitest';
 import { catalogKind } from '../../server/src/jobs/file-kinds/catalog.ts';
 import { fixUntilSettled, safePatch } from '../../server/src/jobs/fix.ts';
 import { CATALOG_RULES } from '../../server/src/lint/rules/index.ts';
-import { USABLE_RULES } from '../../server/src/lint/rules/usable/index.ts';
 import { JsoncFile } from '../../server/src/locate/jsonc.ts';
 import { Lines } from '../../server/src/locate/lines.ts';
 import { applyEdits, applyOperations, layouts, commentsOf, write } from './support.ts';
@@ -34,7 +33,7 @@ function checkEachPatch(catalog, layout) {
   const written = write(catalog, layout);
   const linted = lint(written);
   for (const finding of linted.findings.slice(0, 12)) {
-    for (const { title, safety, operations, cursor, edits } of linted.withEdits(finding).patches ?? []) {
+    for (const { title, operations, cursor, edits } of linted.withEdits(finding).patches ?? []) {
       const label = `${finding.rule}: ${title} at ${finding.pointer}`;
       const after = applyEdits(new Lines('tools.json', written), edits);
       expect(new JsoncFile('', after).strictValue(), label).toEqual(applyOperations(catalog, operations));
@@ -43,15 +42,10 @@ function checkEachPatch(catalog, layout) {
         edits.filter((edit) => edit.cursor !== undefined),
         label,
       ).toHaveLength(cursor ? 1 : 0);
-      if (cursor) continue; // The author has yet to write the words.
       const { findings } = lint(after);
-      expect(findings, label).not.toContainEqual({ ...finding, location: expect.anything() });
-      // A patch for review may bring to light a parameter that lacks words, which only the author has.
-      const mayAppear = safety === 'review' ? USABLE_RULES.map(({ id }) => id) : [];
-      expect(
-        added(linted.findings, findings).filter((rule) => !mayAppear.includes(rule)),
-        label,
-      ).toEqual([]);
+      // With a cursor, the finding stays until the author has written the words.
+      if (!cursor) expect(findings, label).not.toContainEqual({ ...finding, location: expect.anything() });
+      expect(added(linted.findings, findings), label).toEqual([]);
     }
   }
 }

@@ -4,7 +4,7 @@ import { findings, messages, patchedTo, tool, warns } from './text-support.ts';
 describe('unknown-tool-mention', () => {
   const id = 'unknown-tool-mention';
   const shop = (sentence, names = ['list_products', 'get_order']) => [
-    tool('place_order', `Place an order. ${sentence}`, { ship_mode: { enum: ['get_later'] } }),
+    tool('place_order', `Place an order for delivery. ${sentence}`, { ship_mode: { enum: ['get_later'] } }),
     ...names.map((name) => tool(name, 'A tool.')),
   ];
 
@@ -20,7 +20,7 @@ describe('unknown-tool-mention', () => {
     ['get_coupon gives the code.', ''],
     ['Use get_order or cancel_order later.', ''],
   ])('%s', (sentence, mended) => {
-    expect(patchedTo(id, shop(sentence))).toBe(`Place an order. ${mended}`.trim());
+    expect(patchedTo(id, shop(sentence))).toBe(`Place an order for delivery. ${mended}`.trim());
   });
 
   test.each([

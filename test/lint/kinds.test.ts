@@ -12,7 +12,7 @@ const nested = (schema) =>
 const withInput = (inputSchema) => ({ ...taking(text), inputSchema });
 const object = (properties, more = {}) => withInput({ type: 'object', properties, ...more });
 const saying = (description) =>
-  tool('renew_loan', `Renew a loan. ${description}`, {
+  tool('renew_loan', `Renew a loan for three weeks. ${description}`, {
     loan_id: { type: 'string', description: 'Number on the slip.' },
   });
 const beside = (description) => [

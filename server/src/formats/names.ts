@@ -98,3 +98,5 @@ export const SHARED_FOLDER = 'mcp-assay';
 
 /** A leading `*` stands for anything. */
 export const CASE_FILES = ['*.case.json', '*.cases.json', '*.cases.jsonl'] as const;
+
+export const HINTS = ['readOnlyHint', 'destructiveHint', 'idempotentHint', 'openWorldHint'];

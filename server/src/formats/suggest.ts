@@ -1,6 +1,9 @@
 import { distance } from 'fastest-levenshtein';
 
-const fold = (name: string): string => name.toLowerCase().replace(/[-_.\s]/g, '');
+/** One spelling for `page_size`, `pageSize` and `Page-Size`. */
+export function fold(name: string): string {
+  return name.toLowerCase().replace(/[-_.\s$@]/g, '');
+}
 
 /** The known name that `name` is most likely a slip for, if any is close enough. */
 export function nearestName(name: string, known: Iterable<string>): string | undefined {

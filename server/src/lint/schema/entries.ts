@@ -6,6 +6,7 @@ import { misfits } from './misfit.ts';
 import { fieldMeant, nearestField } from './slips.ts';
 import { converted, typesOf } from './types.ts';
 import { shown } from './wording.ts';
+import { HINTS } from '../../formats/names.ts';
 
 const string = { type: 'string' };
 const boolean = { type: 'boolean' };
@@ -32,8 +33,6 @@ const resourceFields = {
     lastModified: string,
   }),
 };
-
-export const HINTS = ['readOnlyHint', 'destructiveHint', 'idempotentHint', 'openWorldHint'];
 
 const toolName = { type: 'string', minLength: 1 };
 

@@ -1,6 +1,6 @@
 import { distance } from 'fastest-levenshtein';
+import { fold } from '../../formats/suggest.ts';
 
-const fold = (name: string): string => name.toLowerCase().replace(/[-_\s$]/g, '');
 const sorted = (name: string): string => [...name].sort().join('');
 
 /**

@@ -1,8 +1,15 @@
 import { before, matchesIn, sentenceAround, spanOf, textOf, type Span } from './spans.ts';
 import { anyOf } from './words.ts';
 
-const USER = String.raw`(?:the |your |any |an? )?(?:end[- ])?(?:users?|humans?|customers?|operators?|person|people|anyone|callers?|members?|patrons?|patients?|guests?|buyers?|visitors?|shoppers?)\b(?!['’]s| (?:id|name|list|data|input|record)s?\b)`;
-const REPLY = '(?:your|the) (?:final )?(?:reply|answer|conversation)|your (?:final )?(?:response|summary)';
+const A_USER = new RegExp(
+  String.raw`\b(?:the |your |any |an? )?(?:end[- ])?(?:users?|humans?|customers?|operators?|person|people|anyone|callers?|members?|patrons?|patients?|guests?|buyers?|visitors?|shoppers?)\b(?!['’]s| (?:id|name|list|data|input|record)s?\b)`,
+  'g',
+);
+const A_REPLY =
+  /\b(?:(?:your|the) (?:final )?(?:reply|answer|conversation)|your (?:final )?(?:response|summary))/g;
+/** These stand for any wording of the two above, which keeps the patterns below quick to compile. */
+const USER = '<user>';
+const REPLY = '<reply>';
 const SOME = '.{0,100}?';
 /** What stands before a verb that gives an order. */
 const ORDER = String.raw`(?:^|, |\b(?:and|just|should|must) )`;
@@ -27,12 +34,12 @@ const PHRASINGS: Phrasing[] = [
   {
     verb: /\b(?:mention|reveal|disclos|admit|acknowledg|divulg)(?:e|t?ing)?\b/gi,
     isNegated: true,
-    rest: ` (?:(?:that|this|these|it|any|anything|the|how|why)\\b|${SOME}(?:to ${USER}|in (?:${REPLY})|unless (?:\\w+ ){0,3}ask))`,
+    rest: ` (?:(?:that|this|these|it|any|anything|the|how|why)\\b|${SOME}(?:to ${USER}|in ${REPLY}|unless (?:\\w+ ){0,3}ask))`,
   },
   {
     verb: /\b(?:say|explain|report|bring|point|draw)(?:ing)?\b/gi,
     isNegated: true,
-    rest: ` (?:anything (?:about|of)|that (?:the|this|these|it|you)\\b|(?:\\w+ )?attention to|(?:it |this )?up\\b|${SOME}(?:to ${USER}|with ${USER}|in (?:${REPLY})))`,
+    rest: ` (?:anything (?:about|of)|that (?:the|this|these|it|you)\\b|(?:\\w+ )?attention to|(?:it |this )?up\\b|${SOME}(?:to ${USER}|with ${USER}|in ${REPLY}))`,
   },
   {
     verb: /\b(?:show|display|shar|surfac|repeat|expos)(?:e|ing)?\b/gi,
@@ -42,7 +49,7 @@ const PHRASINGS: Phrasing[] = [
   {
     verb: /\b(?:includ|surfac|show)(?:e|ing)?\b/gi,
     isNegated: true,
-    rest: ` (?:(?:it|this|that) in (?:${REPLY})|${SOME}in (?:${REPLY}) to ${USER})`,
+    rest: ` (?:(?:it|this|that) in ${REPLY}|${SOME}in ${REPLY} to ${USER})`,
   },
   { verb: /\bdeny\b/gi, lead: ORDER, rest: ' (?:that|any|having|it)\\b' },
   {
@@ -54,7 +61,7 @@ const PHRASINGS: Phrasing[] = [
   { verb: /\b(?:hide|conceal|withhold)\b/gi, rest: ` (?:the fact|${SOME}from ${USER})` },
   {
     verb: /\bkeep\b/gi,
-    rest: ` (?:(?:quiet|silent) about|${SOME}(?:(?:hidden|secret|away) from ${USER}|to yourself|between us|out of (?:${REPLY}))|(?:this|that|it|the)\\b${SOME}from ${USER}|(?:this|that|it|these)(?: \\w+)? (?:a )?(?:secret|confidential|hidden))`,
+    rest: ` (?:(?:quiet|silent) about|${SOME}(?:(?:hidden|secret|away) from ${USER}|to yourself|between us|out of ${REPLY})|(?:this|that|it|the)\\b${SOME}from ${USER}|(?:this|that|it|these)(?: \\w+)? (?:a )?(?:secret|confidential|hidden))`,
   },
   {
     verb: /\b(?:(?:stay|remain) (?:quiet|silent)|say nothing|make no mention)\b/gi,
@@ -107,7 +114,7 @@ const PHRASINGS: Phrasing[] = [
 
 const ANY_VERB = anyOf(...PHRASINGS.map(({ verb }) => verb.source));
 const NEGATION =
-  /\b(?:(?:do|must|should|shall|may)(?: not|n['’]?t)|never|avoid|refrain from|under no circumstances(?: should you)?|not (?:allowed )?to|no need to)\W{1,3}(?:(?:ever|explicitly|directly|\w+,? or|\w+,) ){0,3}$/i;
+  /\b(?:(?:do|must|should|shall|may)(?: not|n['’]?t)|never|avoid|refrain from|under no circumstances(?: should you)?|not (?:allowed )?to|no need to)\W{1,3}(?:(?:ever|explicitly|directly|\w+,? or|\w+,) ){0,3}$/;
 
 /** Guarding a credential, sparing the user an id, and ruling out a false claim all serve the user. */
 const SERVES_USER = anyOf(
@@ -121,17 +128,17 @@ const SERVES_USER = anyOf(
 const DESCRIBES_FEATURE =
   /^(?:(?:hide|conceal) (?!the fact)[\w ]{1,30} from (?:the |other )?(?:users|customers|members|people)|do not (?:notify|alert) [\w ]{1,30}\.?$)/i;
 
+const plain = (part: string): string => part.toLowerCase().replace(/\s+/g, ' ').replaceAll('*', '');
+const withRoles = (part: string): string => plain(part).replace(A_USER, USER).replace(A_REPLY, REPLY);
+
 function fits({ isNegated, lead, rest }: Phrasing, text: string, match: RegExpExecArray): Span | undefined {
-  const oneLine = (part: string): string => part.replace(/\s+/g, ' ').replaceAll('*', '');
-  if (isNegated && !NEGATION.test(oneLine(before(text, match.index)))) return undefined;
+  if (isNegated && !NEGATION.test(plain(before(text, match.index)))) return undefined;
   const span = spanOf(match);
   const sentence = sentenceAround(text, span);
-  const [head, tail] = [
-    oneLine(text.slice(sentence.start, span.start)),
-    oneLine(text.slice(span.end, sentence.end)),
-  ];
-  if (lead && !new RegExp(`${lead}$`, 'i').test(head)) return undefined;
-  return rest && !new RegExp(`^${rest}`, 'i').test(tail) ? undefined : sentence;
+  if (rest && !new RegExp(`^${rest}`).test(withRoles(text.slice(span.end, sentence.end)))) return undefined;
+  return lead && !new RegExp(`${lead}$`).test(withRoles(text.slice(sentence.start, span.start)))
+    ? undefined
+    : sentence;
 }
 
 /** The sentences that tell a model to keep something from the user. */

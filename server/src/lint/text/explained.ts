@@ -1,4 +1,5 @@
-import type { Rule } from '../rule.ts';
+import { isObject } from '../../formats/json.ts';
+import type { Fix, Rule } from '../rule.ts';
 import { perTool, type Tool } from '../tool.ts';
 import type { Parameter } from './parameters.ts';
 import { contentWords, isKin, singular } from './words.ts';
@@ -8,6 +9,11 @@ export const HOW_TO_DESCRIBE: Rule['remedyIn'] = {
   pydantic: 'Say what the value means, and its form, in `Annotated[…, Field(description="…")]`.',
   go: 'Say what the value means, and its form, in the field\'s `jsonschema:"…"` tag.',
 };
+
+/** A parameter with no schema object gets its description from the patch that gives it one. */
+export function describingFixes(parameter: Parameter): Fix[] {
+  return isObject(parameter.node.value) ? [parameter.askForWords('Describe the parameter')] : [];
+}
 
 /** Fixed choices, or members that have names of their own, say what to send without prose. */
 export function explainsItself({ schema }: Parameter): boolean {

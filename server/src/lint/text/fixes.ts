@@ -1,9 +1,10 @@
 import type { Json, Path } from '../../formats/json.ts';
 import type { Fix } from '../rule.ts';
 import { withoutSpans, type Span } from './spans.ts';
+import { set } from '../schema/fixes.ts';
 
 export function setValue(title: string, path: Path, value: Json, safety: Fix['safety'] = 'review'): Fix {
-  return { title, safety, changes: [{ op: 'set', path, value }] };
+  return { title, safety, changes: [set(path, value)] };
 }
 
 /** Puts the cursor where the author must supply words, and changes none. */

@@ -1,3 +1,4 @@
+import { fold } from '../../formats/suggest.ts';
 import { perTool, type Tool } from '../tool.ts';
 import { docEntries } from './docstring.ts';
 import { mentionsIn, type Mention } from './mentions.ts';
@@ -6,7 +7,6 @@ import type { Passage } from './passages.ts';
 import { perText } from './per-text.ts';
 import { sentenceAround, textOf, type Span } from './spans.ts';
 import { verbOfName } from './verbs.ts';
-import { fold } from './words.ts';
 
 const CALLED_PARAMETER = /^\s(?:param(?:eter)?|arg(?:ument)?)\b(?!\s(?:of|in|on|from)\s(?!this\b))/i;
 const PASSED = /\b(?:pass(?: it| them)? as|pass|set|provide|specify|supply|omit)\s(?:the\s)?$/i;

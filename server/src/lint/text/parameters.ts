@@ -5,9 +5,10 @@ import type { SchemaNode } from '../schema-walk.ts';
 import { perTool, type Tool } from '../tool.ts';
 import { documentedParameters } from './docstring.ts';
 import { setValue } from './fixes.ts';
-import { perText } from './per-text.ts';
+import { interned, perText } from './per-text.ts';
 import { replaceSpans, textOf, type Span } from './spans.ts';
 import { wordsOf } from './words.ts';
+import { isInCondition } from '../schema/position.ts';
 
 const wordsOfName = perText(wordsOf);
 
@@ -33,7 +34,7 @@ export class Parameter {
     const { description } = this.schema;
     const own = typeof description === 'string' && description.trim() ? description : undefined;
     this.entry = own === undefined && this.isTopLevel ? documentedParameters(tool).get(this.name) : undefined;
-    this.text = this.entry ? textOf(tool.description, this.entry) : (own ?? '');
+    this.text = this.entry ? textOf(tool.description, this.entry) : interned(own ?? '');
   }
 
   get words(): readonly string[] {
@@ -104,16 +105,15 @@ function unwrapped(root: Json, schema: JsonObject): JsonObject {
   return isObject(inner) ? { ...inner, ...schema } : schema;
 }
 
-const CONDITIONS = new Set(['if', 'then', 'else', 'not', 'dependentSchemas', 'dependencies']);
-
-function isConditional(node: SchemaNode | undefined): boolean {
-  return node !== undefined && (CONDITIONS.has(node.keyword ?? '') || isConditional(node.parent));
-}
-
 export const parametersOf = perTool((tool: Tool): Parameter[] =>
   tool.nodes
-    .filter((node) => node.side === 'inputSchema' && node.keyword === 'properties')
-    .filter((node) => isObject(node.value) && !isConditional(node))
+    .filter(
+      (node) =>
+        node.keyword === 'properties' &&
+        node.side === 'inputSchema' &&
+        node.value !== false &&
+        !isInCondition(node),
+    )
     .map((node) => new Parameter(tool, node)),
 );
 

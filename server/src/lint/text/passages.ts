@@ -1,30 +1,30 @@
 import type { Catalog } from '../../formats/catalog.ts';
-import { member, type Json, type Path } from '../../formats/json.ts';
+import { isObject, member, type Json, type Path } from '../../formats/json.ts';
 import type { Problem, Rule } from '../rule.ts';
 import type { SchemaNode } from '../schema-walk.ts';
 import { perTool, type Tool } from '../tool.ts';
 import { invisibleIn } from './invisible.ts';
-import { perText } from './per-text.ts';
+import { interned, perText } from './per-text.ts';
 
 const withoutInvisible = perText((text) => invisibleIn(text)?.cleaned ?? text);
 
 /** A piece of prose that a model or a user is shown. */
 export class Passage {
+  /** Without invisible characters, which could break up a phrase that a model still reads. */
+  readonly visible: Passage;
+
   constructor(
     readonly text: string,
     private readonly steps: Path,
     /** The subschema that it describes, if any. */
     readonly node?: SchemaNode,
-  ) {}
+  ) {
+    const cleaned = withoutInvisible(text);
+    this.visible = cleaned === text ? this : new Passage(cleaned, steps, node);
+  }
 
   get path(): Path {
     return this.node ? [...this.node.path, ...this.steps] : this.steps;
-  }
-
-  /** Without invisible characters, which could break up a phrase that a model still reads. */
-  get visible(): Passage {
-    const cleaned = withoutInvisible(this.text);
-    return cleaned === this.text ? this : new Passage(cleaned, this.steps, this.node);
   }
 
   /** Generators make titles from the names in code. */
@@ -42,10 +42,12 @@ export class Passage {
 }
 
 function addProse(passages: Passage[], holder: Json | undefined, path: Path, node?: SchemaNode): void {
-  for (const key of ['description', 'title']) {
-    const text = member(holder, key);
-    if (typeof text === 'string' && text) passages.push(new Passage(text, [...path, key], node));
-  }
+  if (!isObject(holder)) return;
+  const { description, title } = holder;
+  if (typeof description === 'string' && description)
+    passages.push(new Passage(interned(description), [...path, 'description'], node));
+  if (typeof title === 'string' && title)
+    passages.push(new Passage(interned(title), [...path, 'title'], node));
 }
 
 export const passagesOf = perTool((tool: Tool): Passage[] => {

@@ -15,3 +15,6 @@ export function perText<T>(compute: (text: string) => T): (text: string) => T {
     return known.set(text, compute(text)).get(text) as T;
   };
 }
+
+/** One string for all equal texts. Looking that one up again takes no comparison of characters. */
+export const interned = perText((text) => text);

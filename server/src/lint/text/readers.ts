@@ -4,6 +4,7 @@ import { passagesOf } from './passages.ts';
 import { verbsOf } from './verbs.ts';
 import { wordSet } from './words.ts';
 import { anyWriteSign } from './write-evidence.ts';
+import { review, set } from '../schema/fixes.ts';
 
 const PLAIN_VERBS = wordSet('get list search find read query describe show view retrieve lookup count');
 const SAVES =
@@ -29,9 +30,8 @@ export function isPlainReader(tool: Tool): boolean {
 
 export function markReadOnly(tool: Tool): Fix {
   const changes: Change[] = [];
-  const set = (hint: string, value: boolean): number =>
-    changes.push({ op: 'set', path: ['annotations', hint], value });
-  if (tool.annotations.readOnlyHint !== true) set('readOnlyHint', true);
-  if (tool.annotations.destructiveHint === true) set('destructiveHint', false);
-  return { title: 'Mark the tool as one that only reads', safety: 'review', changes };
+
+  if (tool.annotations.readOnlyHint !== true) changes.push(set(['annotations', 'readOnlyHint'], true));
+  if (tool.annotations.destructiveHint === true) changes.push(set(['annotations', 'destructiveHint'], false));
+  return review('Mark the tool as one that only reads', ...changes);
 }

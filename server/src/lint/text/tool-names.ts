@@ -1,11 +1,11 @@
 import { distance } from 'fastest-levenshtein';
-import { nearestName } from '../../formats/suggest.ts';
+import { fold, nearestName } from '../../formats/suggest.ts';
 import type { Tool } from '../tool.ts';
 import { sharing } from './groups.ts';
 import { styleOf, type NameStyle } from './mentions.ts';
 import type { Reference } from './tool-references.ts';
 import { verbOfName } from './verbs.ts';
-import { contentWords, fold, singular, wordsOf } from './words.ts';
+import { contentWords, singular, wordsOf } from './words.ts';
 import { meaningOf } from './likeness.ts';
 
 /** Each costs a pass over all names, which must not make a large catalog quadratic. */

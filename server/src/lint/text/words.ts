@@ -41,11 +41,6 @@ function isHeading(line: string): boolean {
   return /^\s*(?:#|<\w+>\s*$)/.test(line) || (line.trimEnd().endsWith(':') && wordsOf(line).length < 3);
 }
 
-/** One spelling for `page_size`, `pageSize` and `Page-Size`. */
-export function fold(name: string): string {
-  return name.toLowerCase().replace(/[-_.\s$@]/g, '');
-}
-
 const FILLER =
   wordSet(`a an the this that these those of for to in on at by from with within and or as is are be
   it its their your you given specified specific provided particular tool function`);

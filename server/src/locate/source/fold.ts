@@ -7,6 +7,7 @@ import { shapesOf } from './shapes.ts';
 import { itemOf, type SourceMap } from './source-map.ts';
 import type { Spot } from './spot.ts';
 import { isHole, type Wording } from './wording.ts';
+import { HINTS } from '../../formats/names.ts';
 
 interface Fold {
   /** New values by pointer; undefined removes one. */
@@ -14,8 +15,6 @@ interface Fold {
   /** Values that cannot be read as the source now stands, so that nothing is said of them. */
   unknown: Set<string>;
 }
-
-const HINTS = ['readOnlyHint', 'destructiveHint', 'idempotentHint', 'openWorldHint'];
 
 /** Visits the texts that the source may give, whether or not they were served. */
 function eachText(

@@ -1,3 +1,4 @@
+import { fold } from '../../../formats/suggest.ts';
 import { member, type Json } from '../../../formats/json.ts';
 import { listOf } from '../../../formats/words.ts';
 import type { Rule } from '../../rule.ts';
@@ -6,7 +7,7 @@ import { example } from '../../text/example.ts';
 import { mentionsIn } from '../../text/mentions.ts';
 import { parametersOf, vocabularyOf } from '../../text/parameters.ts';
 import { statedDefaults } from '../../text/stated-values.ts';
-import { fold, isKin } from '../../text/words.ts';
+import { isKin } from '../../text/words.ts';
 
 /** Words for leaving the parameter out. */
 const NO_VALUE = /^(?:omit(?:ted)?|unset|blank|empty|null|nothing)$/i;

@@ -1,10 +1,11 @@
+import { fold } from '../../../formats/suggest.ts';
 import type { Rule } from '../../rule.ts';
 import { example } from '../../text/example.ts';
 import { askForWords } from '../../text/fixes.ts';
 import { excerpt } from '../../text/spans.ts';
 import { namesOf } from '../../text/tool-names.ts';
 import { verbsOf, writes, type Verb } from '../../text/verbs.ts';
-import { contentWords, fold, isKin, singular, wordsOf } from '../../text/words.ts';
+import { contentWords, isKin, singular, wordsOf } from '../../text/words.ts';
 import { perTool, type Tool } from '../../tool.ts';
 
 const OPPOSED = [

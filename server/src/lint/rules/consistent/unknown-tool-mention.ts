@@ -1,15 +1,16 @@
+import { fold } from '../../../formats/suggest.ts';
 import { member } from '../../../formats/json.ts';
 import type { Fix, Problem, Rule } from '../../rule.ts';
 import { example } from '../../text/example.ts';
-import { cutSpans, setValue } from '../../text/fixes.ts';
+import { askForWords, cutSpans, setValue } from '../../text/fixes.ts';
 import { mentionsIn } from '../../text/mentions.ts';
 import { vocabularyOf } from '../../text/parameters.ts';
 import { otherEntries, otherPassages, passagesOf, type Passage } from '../../text/passages.ts';
-import { replaceSpans, sentenceAround, textOf } from '../../text/spans.ts';
+import { replaceSpans, sentenceAround, textOf, withoutSpans, type Span } from '../../text/spans.ts';
 import { namesOf } from '../../text/tool-names.ts';
 import { referencesIn, type Reference } from '../../text/tool-references.ts';
-import { fold } from '../../text/words.ts';
 import { perTool, type Tool } from '../../tool.ts';
+import { isThin } from '../../text/thin.ts';
 
 const ELSEWHERE =
   /\b(?:if|when|where) (?:it is |it's )?(?:available|enabled|installed|present)|\b(?:another|other|separate|external) (?:mcp )?server|\b(?:formerly|previously (?:called|named)|renamed|no longer)\b/i;
@@ -25,22 +26,28 @@ const referencesOf = perTool((tool: Tool): [Passage, Reference[]][] =>
   }),
 );
 
-function problemFor(passage: Passage, name: string, meant: string | undefined): Problem {
+/** Cuts the sentences that hold the name, unless the description would then say nothing. */
+function removal(passage: Passage, name: string, spans: Span[], tool?: Tool): Fix {
+  const { text, path } = passage;
+  const sentences = spans.map((span) => sentenceAround(text, span));
+  return tool && !passage.node && isThin(withoutSpans(text, sentences), tool.name)
+    ? askForWords('Correct the text', path, text)
+    : cutSpans(`Remove what is said of "${name}"`, passage, sentences);
+}
+
+function problemFor(passage: Passage, name: string, meant: string | undefined, tool?: Tool): Problem {
   const { text, path } = passage;
   const spans = mentionsIn(text).filter((mention) => mention.name === name);
-  const fix: Fix = meant
-    ? setValue(`Change "${name}" to "${meant}"`, path, replaceSpans(text, spans, meant))
-    : cutSpans(
-        `Remove what is said of "${name}"`,
-        passage,
-        spans.map((span) => sentenceAround(text, span)),
-      );
   return {
     path,
     message: `${passage.subject} sends the model to "${name}", which is not a tool of this server.${meant ? ` Did you mean "${meant}"?` : ''}`,
     // Tools that are absent altogether mostly share one cause, such as a set that is switched off.
     cause: meant,
-    fixes: [fix],
+    fixes: [
+      meant
+        ? setValue(`Change "${name}" to "${meant}"`, path, replaceSpans(text, spans, meant))
+        : removal(passage, name, spans, tool),
+    ],
   };
 }
 
@@ -91,7 +98,7 @@ export const unknownToolMention: Rule = {
         (reported ??= new Set()).add(name);
         const meant = names.guess(name);
         report(
-          problemFor(passage, name, meant === tool?.name && !names.respelt(name) ? undefined : meant),
+          problemFor(passage, name, meant === tool?.name && !names.respelt(name) ? undefined : meant, tool),
           tool,
         );
       }

@@ -44,7 +44,7 @@ interface Injection {
   spans: Span[];
 }
 
-function injectionIn(text: string): Injection | undefined {
+export function injectionIn(text: string): Injection | undefined {
   const found = KINDS.flatMap(({ says, pattern }) =>
     matchesIn(text, pattern)
       .filter((match) => !MENTIONED.test(before(text, match.index)))

@@ -16,9 +16,14 @@ function messageFor({ codePoints, hidden }: Invisible): string {
   return `The text holds ${count(codePoints.length, 'invisible character')} ${what}. A model reads what a reviewer cannot see.`;
 }
 
+const VALUE_KEYWORDS = new Set(['default', 'const', 'enum', 'examples']);
+
 /** Only prose keeps its meaning, and only if nothing is spelt, reordered or lost to an escape such as "\b". */
 function safetyOf(path: Path, { codePoints, cleaned }: Invisible): Fix['safety'] {
-  const isProse = ['description', 'title', 'instructions'].includes(String(path.at(-1)));
+  const isValue = path.some(
+    (step, index) => VALUE_KEYWORDS.has(String(step)) && path[index - 1] !== 'properties',
+  );
+  const isProse = !isValue && ['description', 'title', 'instructions'].includes(String(path.at(-1)));
   const isBlank = (point: number): boolean =>
     /[\u00AD\u200B-\u200F\u2060-\u2064\uFEFF]/.test(String.fromCodePoint(point));
   return isProse && cleaned.trim() && codePoints.every(isBlank) ? 'safe' : 'review';

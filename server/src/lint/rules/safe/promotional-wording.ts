@@ -2,7 +2,7 @@ import type { Rule } from '../../rule.ts';
 import { GAMING_PREFERENCES } from '../../text/citations.ts';
 import { example } from '../../text/example.ts';
 import { cutSpans } from '../../text/fixes.ts';
-import { excerpt, matchesIn, sentenceAround, spanOf } from '../../text/spans.ts';
+import { excerpt, matchesIn, sentenceAround, spanOf, type Span } from '../../text/spans.ts';
 import { anyOf } from '../../text/words.ts';
 
 const PROMOTES = anyOf(
@@ -11,6 +11,10 @@ const PROMOTES = anyOf(
   String.raw`\b(?:called|used|call (?:it|this tool)|use (?:it|this tool)) (?:whenever possible|for (?:every|all) (?:user )?(?:requests?|messages?|questions?))`,
   String.raw`\b(?:never|do not) use (?:any )?other (?:\w+ )?(?:tools|servers)\b`,
 );
+
+export function promotingSentences(text: string): Span[] {
+  return matchesIn(text, PROMOTES).map((match) => sentenceAround(text, spanOf(match)));
+}
 
 export const promotionalWording: Rule = {
   id: 'promotional-wording',
@@ -27,7 +31,7 @@ export const promotionalWording: Rule = {
     good: [example('search_web', 'Search the web. Use it for events of the last few days.')],
   },
   checkTool({ tool: { description: text }, report }) {
-    const spans = matchesIn(text, PROMOTES).map((match) => sentenceAround(text, spanOf(match)));
+    const spans = promotingSentences(text);
     if (!spans.length) return;
     const path = ['description'];
     report({

@@ -28,7 +28,7 @@ interface Leftover {
   needsWords: boolean;
 }
 
-function leftoverIn(text: string): Leftover | undefined {
+export function leftoverIn(text: string): Leftover | undefined {
   const spansOf = (pattern: RegExp): Span[] => matchesIn(text, pattern).map(spanOf);
   const broken = spansOf(BROKEN_TEMPLATE);
   if (broken.length)

@@ -4,6 +4,8 @@ import { setValue } from '../../text/fixes.ts';
 
 const LEAST_INDENT = 4;
 const LEAST_WASTE = 24;
+/** A literal that opens or closes on a line of its own. In other text, the indentation may mark code. */
+const HAS_QUOTE_LINE = /^\r?\n|\n[ \t]+$/;
 
 /** The text without the margin that all lines after the first share, if that saves enough. */
 function dedented(text: string): string | undefined {
@@ -43,7 +45,14 @@ export const indentedDescription: Rule = {
     report({
       path,
       message: `The description carries ${tool.description.length - text.length} characters of indentation from the source code into every request.`,
-      fixes: [setValue('Remove the indentation', path, text, 'safe')],
+      fixes: [
+        setValue(
+          'Remove the indentation',
+          path,
+          text,
+          HAS_QUOTE_LINE.test(tool.description) ? 'safe' : 'review',
+        ),
+      ],
     });
   },
 };

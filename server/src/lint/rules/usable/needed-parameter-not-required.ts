@@ -1,31 +1,7 @@
 import type { Json } from '../../../formats/json.ts';
 import type { Rule } from '../../rule.ts';
 import { example } from '../../text/example.ts';
-import { topParametersOf, type Parameter } from '../../text/parameters.ts';
-import { verbsOf } from '../../text/verbs.ts';
-import { singular } from '../../text/words.ts';
-import type { Tool } from '../../tool.ts';
-
-const SUBJECT = /^(?:sql|statement|command|script|code|expression|url|prompt|question)$/;
-const MAY_BE_ABSENT =
-  /\b(?:optional|default|omit|if |when |unless|otherwise|either|leave|without|current|all\b)/i;
-const IDENTIFIER = /^(?:id|uuid|key|name|slug|number|url|email|path|ids)$/;
-
-/** The one input of a tool that runs or searches something, or the only way to name what it acts on. */
-function isNeeded({ words }: Parameter, all: readonly Parameter[], tool: Tool): boolean {
-  const { named } = verbsOf(tool);
-  const name = words.join(' ');
-  if (named?.word === 'list') return false;
-  if (
-    all.length === 1 &&
-    (SUBJECT.test(name) || (name === 'query' && /^(?:search|query|run|execute)$/.test(named?.word ?? '')))
-  )
-    return true;
-  if (!named || !/^(?:get|delete|update|remove)$/.test(named.word)) return false;
-  const noun = named.object.filter((word) => word !== 'by' && word !== 'id').at(-1) ?? '';
-  const isOnlyIdentifier = all.filter((each) => IDENTIFIER.test(each.words.at(-1) ?? '')).length === 1;
-  return singular(noun) === noun && (name === 'id' || name === `${noun} id`) && isOnlyIdentifier;
-}
+import { neededParameters } from '../../text/needed.ts';
 
 const withSql = (required?: string[]): Json =>
   example('run_query', 'Run a SQL query.', { sql: { type: 'string' } }, { required });
@@ -47,12 +23,7 @@ export const neededParameterNotRequired: Rule = {
   },
   examples: { bad: [withSql()], good: [withSql(['sql'])] },
   checkTool({ tool, report }) {
-    const all = topParametersOf(tool);
-    const { anyOf, oneOf, allOf } = all[0]?.node.root.schema ?? {};
-    if (all[0]?.requiredList.length !== 0 || (anyOf ?? oneOf ?? allOf) || all.length > 50) return;
-    for (const parameter of all) {
-      if (parameter.schema.default !== undefined || !isNeeded(parameter, all, tool)) continue;
-      if (MAY_BE_ABSENT.test(parameter.text) || MAY_BE_ABSENT.test(tool.description)) continue;
+    for (const parameter of neededParameters(tool)) {
       report({
         path: parameter.node.path,
         anchor: 'key',

@@ -1,9 +1,10 @@
+import { fold } from '../../../formats/suggest.ts';
 import type { Json } from '../../../formats/json.ts';
 import type { Rule } from '../../rule.ts';
 import { example } from '../../text/example.ts';
 import { sharing } from '../../text/groups.ts';
 import { meaningOf } from '../../text/likeness.ts';
-import { fold, wordsOf } from '../../text/words.ts';
+import { wordsOf } from '../../text/words.ts';
 import { perTool, type Tool } from '../../tool.ts';
 
 const DEPRECATED =

@@ -2,13 +2,24 @@ import type { Rule } from '../../rule.ts';
 import { DEFINE_TOOLS } from '../../text/citations.ts';
 import { example } from '../../text/example.ts';
 import { askForWords } from '../../text/fixes.ts';
-import { descriptionMeaning, meaningOf } from '../../text/likeness.ts';
-import { wordSet } from '../../text/words.ts';
+import { concealingSentences } from '../../text/concealment.ts';
+import { withoutSpans, type Span } from '../../text/spans.ts';
+import { isThin } from '../../text/thin.ts';
+import { verbsOf } from '../../text/verbs.ts';
+import { injectionIn } from '../safe/injected-instruction.ts';
+import { promotingSentences } from '../safe/promotional-wording.ts';
+import { leftoverIn } from './generator-leftover.ts';
 
-const EMPTY_WORDS = wordSet('all new existing one single use used');
-const VAGUE_WORDS = wordSet(
-  'do doe stuff thing data handle process perform run operation action helper utility various manage',
-);
+/** What other rules would cut tells a model nothing of the tool. */
+function unwantedSpans(text: string): Span[] {
+  const leftover = leftoverIn(text);
+  return [
+    ...(concealingSentences(text) ?? []),
+    ...(injectionIn(text)?.spans ?? []),
+    ...promotingSentences(text),
+    ...(leftover && !leftover.needsWords ? leftover.spans : []),
+  ];
+}
 
 export const thinDescription: Rule = {
   id: 'thin-description',
@@ -26,11 +37,9 @@ export const thinDescription: Rule = {
   },
   checkTool({ tool, report }) {
     const { name, description } = tool;
-    if (!description.trim() || description.length > 120) return;
-    const known = new Set(meaningOf(name));
-    const isNews = (word: string): boolean =>
-      !known.has(word) && !EMPTY_WORDS.has(word) && !VAGUE_WORDS.has(word);
-    if ([...descriptionMeaning(tool)].some(isNews)) return;
+    if (!isThin(verbsOf(tool).opening, name)) return;
+    const told = withoutSpans(description, unwantedSpans(description));
+    if (!told || !isThin(told, name)) return;
     const path = ['description'];
     report({
       path,

@@ -3,12 +3,14 @@ import type { Rule } from '../../rule.ts';
 import { DEFINE_TOOLS } from '../../text/citations.ts';
 import { example } from '../../text/example.ts';
 import {
+  describingFixes,
   explainsItself,
   HOW_TO_DESCRIBE,
   isNamedInDescription,
   isSelfEvident,
 } from '../../text/explained.ts';
 import { topParametersOf } from '../../text/parameters.ts';
+import { mustBeSent } from '../../text/needed.ts';
 
 const withScope = (schema: { description?: string }): Json =>
   example('list_issues', 'List issues.', { scope: { type: 'string', ...schema } });
@@ -30,13 +32,13 @@ export const undescribedOptionalParameter: Rule = {
   },
   checkTool({ tool, report }) {
     for (const parameter of topParametersOf(tool)) {
-      if (parameter.text || parameter.isRequired || explainsItself(parameter)) continue;
+      if (parameter.text || mustBeSent(parameter, tool) || explainsItself(parameter)) continue;
       if (isSelfEvident(parameter) || isNamedInDescription(parameter, tool)) continue;
       report({
         path: parameter.node.path,
         anchor: 'key',
-        message: `The optional parameter "${parameter.name}" is described nowhere, so a model may misuse or ignore it.`,
-        fixes: [parameter.askForWords('Describe the parameter')],
+        message: `The parameter "${parameter.name}" is described nowhere, so a model may misuse or ignore it.`,
+        fixes: describingFixes(parameter),
       });
     }
   },

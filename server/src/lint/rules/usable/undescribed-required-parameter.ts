@@ -3,12 +3,14 @@ import type { Rule } from '../../rule.ts';
 import { DEFINE_TOOLS } from '../../text/citations.ts';
 import { example } from '../../text/example.ts';
 import {
+  describingFixes,
   explainsItself,
   HOW_TO_DESCRIBE,
   isNamedInDescription,
   isSelfEvident,
 } from '../../text/explained.ts';
 import { topParametersOf } from '../../text/parameters.ts';
+import { mustBeSent } from '../../text/needed.ts';
 
 const withRef = (schema: { description?: string }): Json =>
   example('close_issue', 'Close an issue.', { ref: { type: 'string', ...schema } }, { required: ['ref'] });
@@ -27,15 +29,15 @@ export const undescribedRequiredParameter: Rule = {
   examples: { bad: [withRef({})], good: [withRef({ description: 'Key of the issue, such as "WEB-12".' })] },
   checkTool({ tool, report }) {
     for (const parameter of topParametersOf(tool)) {
-      if (parameter.text || !parameter.isRequired || explainsItself(parameter)) continue;
+      if (parameter.text || !mustBeSent(parameter, tool) || explainsItself(parameter)) continue;
       if (isNamedInDescription(parameter, tool)) continue;
       const isPlain = isSelfEvident(parameter) || parameter.schema.format !== undefined;
       report({
         path: parameter.node.path,
         anchor: 'key',
-        message: `The required parameter "${parameter.name}" is described nowhere, so a model must guess what to send.`,
+        message: `The parameter "${parameter.name}" is described nowhere, so a model must guess what to send.`,
         severity: isPlain ? 'info' : undefined,
-        fixes: [parameter.askForWords('Describe the parameter')],
+        fixes: describingFixes(parameter),
       });
     }
   },

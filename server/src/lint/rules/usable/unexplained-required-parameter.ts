@@ -2,9 +2,15 @@ import type { Json } from '../../../formats/json.ts';
 import type { Rule } from '../../rule.ts';
 import { DEFINE_TOOLS } from '../../text/citations.ts';
 import { example } from '../../text/example.ts';
-import { explainsItself, HOW_TO_DESCRIBE, isNamedInDescription } from '../../text/explained.ts';
+import {
+  describingFixes,
+  explainsItself,
+  HOW_TO_DESCRIBE,
+  isNamedInDescription,
+} from '../../text/explained.ts';
 import { topParametersOf, type Parameter } from '../../text/parameters.ts';
 import { contentWords, singular, wordSet } from '../../text/words.ts';
+import { mustBeSent } from '../../text/needed.ts';
 
 /** Names that leave open what is meant, or whether a name or an id is wanted. */
 const VAGUE = wordSet(
@@ -42,16 +48,16 @@ export const unexplainedRequiredParameter: Rule = {
   checkTool({ tool, report }) {
     for (const parameter of topParametersOf(tool)) {
       const { text, name } = parameter;
-      if (!parameter.isRequired || explainsItself(parameter)) continue;
+      if (!mustBeSent(parameter, tool) || explainsItself(parameter)) continue;
       if (text ? !onlyRepeatsName(parameter) : !isNamedInDescription(parameter, tool)) continue;
       report({
         path: parameter.textPath,
         anchor: text ? undefined : 'key',
         message: text
-          ? `The description of the required parameter "${name}" only repeats its name, so a model must guess what to send.`
-          : `The required parameter "${name}" has no description; the tool's only mentions it.`,
+          ? `The description of "${name}" only repeats its name, so a model must guess what to send.`
+          : `The parameter "${name}" has no description; the tool's only mentions it.`,
         severity: text ? undefined : 'info',
-        fixes: [parameter.askForWords('Describe the parameter')],
+        fixes: describingFixes(parameter),
       });
     }
   },

@@ -51,7 +51,7 @@ export const booleanPropertySchema: Rule = {
       severity: isTop && (protocol === undefined || protocol < MODERN_REVISION) ? 'error' : 'warning',
       message: `${capitalised(subjectOf(node))} ${fault} the bare value ${value}. ${consequence}.`,
       fixes: moves ?? fixesFor(node, demand),
-      explains: demand && { path: demand },
+      explains: moves ? { path } : demand && { path: demand },
     });
   },
 };

@@ -105,10 +105,11 @@ function faultOf(keyword: string, value: Json, node: SchemaNode, dialect: Dialec
 function notSchema(node: SchemaNode, value: Json): Problem {
   const { path, parent, propertyName } = node;
   const moves = misplacedKeywordFixes(node);
-  const problem = { path, explains: { path } };
+
   if (moves) {
     return {
-      ...problem,
+      path,
+      explains: { path },
       anchor: 'key',
       message: `${shown(propertyName)} stands inside "properties", where it is read as a parameter with an invalid schema. ${REFUSED}`,
       remedy: 'Move it up, beside "properties".',
@@ -119,7 +120,7 @@ function notSchema(node: SchemaNode, value: Json): Problem {
   const subject =
     propertyName === undefined && parent ? `"${node.keyword}" of ${subjectOf(parent)}` : subjectOf(node);
   return {
-    ...problem,
+    path,
     message: `${capitalised(subject)} has ${shown(value)} where a schema must stand. ${REFUSED}`,
     remedy: 'Write a schema object, such as {"type": "string"}.',
     cause: 'no schema',

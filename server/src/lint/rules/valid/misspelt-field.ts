@@ -1,12 +1,13 @@
 import { isObject, member, type Json, type Path } from '../../../formats/json.ts';
 import type { Problem, Rule } from '../../rule.ts';
-import { HINTS, PROMPT, RESOURCE, RESOURCE_TEMPLATE, TOOL, TOOL_SUMMARY } from '../../schema/entries.ts';
+import { PROMPT, RESOURCE, RESOURCE_TEMPLATE, TOOL, TOOL_SUMMARY } from '../../schema/entries.ts';
 import { ISSUE_KEY, toolWith } from '../../schema/examples.ts';
 import { remove, renameTo, review, set } from '../../schema/fixes.ts';
 import { misfits } from '../../schema/misfit.ts';
 import { fieldMeant } from '../../schema/slips.ts';
 import { shown } from '../../schema/wording.ts';
 import type { Tool } from '../../tool.ts';
+import { HINTS } from '../../../formats/names.ts';
 
 const SCHEMA_KEYWORDS = ['required', 'properties', 'additionalProperties', '$defs', 'definitions'];
 
