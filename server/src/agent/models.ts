@@ -1,0 +1,54 @@
+import { InputError } from '../formats/errors.ts';
+import type { Price } from '../formats/run-config.ts';
+import { isLoopback } from '../probe/safety.ts';
+import { estimate } from './estimate.ts';
+import type { OpenModels } from './model.ts';
+import { listedTariff } from './prices.ts';
+import { accessTo, firstSet, readDotEnv } from './providers/access.ts';
+import type { Endpoint } from './providers/dialect.ts';
+import { EndpointModel } from './providers/endpoint-model.ts';
+import { parseModelId, type Provider } from './providers/index.ts';
+import { maxOutputTokensOf } from './settings.ts';
+import { Budget, type Billing } from './spending.ts';
+
+const DEFAULT_MODEL = 'anthropic:claude-haiku-5-5';
+
+export const openModels: OpenModels = async (specs, options, context) => {
+  const dotEnv = await readDotEnv(options.root);
+  const listed = firstSet(['EVAL_MODELS'], process.env) ?? firstSet(['EVAL_MODELS'], dotEnv);
+  const ids = [specs.join(), listed?.value ?? '', DEFAULT_MODEL].map(idsIn).find((list) => list.length > 0)!;
+  const budget = new Budget(options.maxCost);
+  const list: EndpointModel[] = [];
+  for (const id of ids) {
+    const { provider, name } = parseModelId(id);
+    const access = await accessTo(id, provider, dotEnv, context);
+    const endpoint = { ...access, model: name, maxOutputTokens: maxOutputTokensOf(id, options.config) };
+    const billing = await billingOf(id, provider, endpoint, options.config.models?.[id]?.price);
+    const dialect = await provider.connect(endpoint);
+    const { cachesFrom } = provider;
+    list.push(new EndpointModel({ id, endpoint, dialect, cachesFrom, billing, budget, options, context }));
+  }
+  return { list, estimate: (plan) => estimate(plan, list, budget.capUsd), spent: () => budget.spent() };
+};
+
+function idsIn(commaList: string): string[] {
+  return [...new Set(commaList.split(',').map((id) => id.trim()))].filter((id) => id !== '');
+}
+
+async function billingOf(
+  id: string,
+  { pricedAs }: Provider,
+  { baseUrl, model }: Endpoint,
+  configured: Price | undefined,
+): Promise<Billing> {
+  if (configured) return { tariff: () => configured, metered: false };
+  const metered = isLoopback(baseUrl);
+  // A local copy of an open model does not cost what its maker charges.
+  if (metered && !pricedAs) return { metered };
+  const tariff = await listedTariff(model, pricedAs ? { providerId: pricedAs } : { providerApiUrl: baseUrl });
+  if (tariff || metered) return { tariff, metered };
+  throw new InputError(
+    `No price is known for ${id}, so the spending cap could not hold. Add it to mcp-assay.json, in US dollars ` +
+      `for a million tokens: "models": { ${JSON.stringify(id)}: { "price": { "input": …, "output": … } } }`,
+  );
+}

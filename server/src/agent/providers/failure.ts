@@ -1,0 +1,108 @@
+import { messageOf } from '../../formats/errors.ts';
+import { valueAt, type Json } from '../../formats/json.ts';
+import type { ProviderFault } from '../../formats/trial.ts';
+import { clip } from '../../formats/words.ts';
+import type { Endpoint } from './dialect.ts';
+import { Refusal } from './http.ts';
+
+export interface Failure extends Pick<ProviderFault, 'kind' | 'status' | 'message' | 'tool'> {
+  /** How long the provider asks us to wait. */
+  retryAfterMs?: number;
+  /** With no status: `never` reached the endpoint, or `lost` on the way and perhaps billed. */
+  delivery?: 'never' | 'lost';
+}
+
+const NO_CONNECTION =
+  /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|CONNECT_TIMEOUT|CERT|ERR_SSL|bad port/;
+// Google answers a bad key with 400. An empty account is 429 at OpenAI, and 400 at Anthropic and Qwen.
+const NO_ACCESS = /API_KEY_INVALID|API key not valid|insufficient_quota|credit balance is too low|Arrearage/;
+const NO_MODEL = /model_not_found|(invalid|unknown) model|not a valid model|model not (exist|found)/i;
+// Gemini's path also holds tools[0], which is the whole list.
+const TOOL_INDEX = [/function_?declarations\[(\d+)\]/i, /\btools[.[](\d+)/];
+const TOOL_NAME = /\b(?:function|tool)(?: name)?:? ['"`]([\w-]+)['"`]/gi;
+// llama.cpp's words, which come with 400 or 500.
+const NO_GRAMMAR = /schema conversion failed|failed to parse (tools|grammar)|unable to generate parser/i;
+
+/** What a failed request means. `tools` are the names that it declared, in order. */
+export function failureOf(error: unknown, endpoint: Endpoint, tools: readonly string[]): Failure {
+  const causes = causesOf(error);
+  const refusal = causes.find((cause) => cause instanceof Refusal);
+  const { origin } = new URL(endpoint.baseUrl);
+  const shown = (text: string): string =>
+    clip((endpoint.key ? withoutKey(text, endpoint.key) : text).replace(/\s+/g, ' ').trim(), 600);
+  if (!refusal) {
+    const root = causes.at(-1) as NodeJS.ErrnoException | undefined;
+    const cause = messageOf(root) || root?.code;
+    return NO_CONNECTION.test(`${root?.code} ${cause}`)
+      ? { kind: 'outage', delivery: 'never', message: shown(`Cannot reach ${origin}: ${cause}`) }
+      : { kind: 'outage', delivery: 'lost', message: shown(`The request to ${origin} failed: ${cause}`) };
+  }
+  const { words, param } = wordsOf(refusal.body);
+  return {
+    ...meaningOf(refusal, `${param} ${words}`, tools),
+    status: refusal.status,
+    message: shown(`${origin} answered ${refusal.status}${words && `: ${words}`}`),
+    retryAfterMs: retryAfterOf(refusal),
+  };
+}
+
+function causesOf(error: unknown): unknown[] {
+  return error instanceof Error && error.cause ? [error, ...causesOf(error.cause)] : [error];
+}
+
+/** Endpoints quote the key that they refuse. A short one is masked only as a word of its own. */
+function withoutKey(text: string, key: string): string {
+  const literal = key.replace(/\W/g, '\\$&');
+  return text.replace(new RegExp(`(?<![\\w.-])${literal}(?![\\w-])`, 'g'), '[secret]');
+}
+
+function wordsOf(body: string): { words: string; param: string } {
+  let parsed: Json;
+  try {
+    parsed = JSON.parse(body) as Json;
+  } catch {
+    return { words: body, param: '' };
+  }
+  const error = Array.isArray(parsed) ? parsed[0] : parsed;
+  const textAt = (...paths: string[][]): string | undefined =>
+    paths.map((path) => valueAt(error, path)).find((value) => typeof value === 'string');
+  return {
+    words: textAt(['error', 'message'], ['error'], ['message'], ['detail']) ?? body,
+    param: textAt(['error', 'param']) ?? '',
+  };
+}
+
+function meaningOf(
+  { status, body }: Refusal,
+  words: string,
+  tools: readonly string[],
+): Pick<Failure, 'kind' | 'tool'> {
+  if ([401, 402, 403].includes(status) || NO_ACCESS.test(body)) return { kind: 'auth' };
+  if (status === 429) return { kind: 'rate-limit' };
+  const isPassing = status >= 500 || status === 408 || status === 409;
+  if (isPassing && !NO_GRAMMAR.test(words)) return { kind: 'outage' };
+  if (status === 404 || NO_MODEL.test(body)) return { kind: 'unknown-model' };
+  const tool = toolNamedIn(words, tools);
+  if (tool !== undefined) return { kind: 'schema-rejected', tool };
+  if (!NO_GRAMMAR.test(words) && !/\bschema\b/i.test(words)) return { kind: 'bad-request' };
+  return { kind: 'schema-rejected', tool: tools.length === 1 ? tools[0] : undefined };
+}
+
+function toolNamedIn(words: string, tools: readonly string[]): string | undefined {
+  const index = TOOL_INDEX.map((pattern) => pattern.exec(words)?.[1]).find((digits) => digits);
+  if (index) return tools[Number(index)];
+  // A tool is also named when the fault is the model's call of it.
+  if (!/schema|parameters/i.test(words) || /tool.call/i.test(words)) return undefined;
+  return [...words.matchAll(TOOL_NAME)].map(([, name]) => name!).find((name) => tools.includes(name));
+}
+
+function retryAfterOf({ headers, body }: Refusal): number | undefined {
+  const after = headers.get('retry-after') ?? /"retryDelay":\s*"([\d.]+)s"/.exec(body)?.[1] ?? '';
+  const readings = [
+    Number(headers.get('retry-after-ms') ?? NaN),
+    Number(after || NaN) * 1000,
+    Date.parse(after) - Date.now(),
+  ];
+  const ms = readings.find((reading) => !Number.isNaN(reading));
+  return ms === undefined ? undefined : Math.max(0, ms);
+}
