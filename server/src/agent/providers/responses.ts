@@ -5,6 +5,7 @@ import { openAiClient } from './openai-client.ts';
 
 export function openAiResponses(endpoint: Endpoint): Dialect {
   const client = openAiClient(endpoint);
+  let asksForReasoning = true;
   return ({ system, request, tools }) => {
     const input: OpenAI.Responses.ResponseInput = [{ role: 'user', content: request }];
     const declared = tools.map(({ name, description, inputSchema }): OpenAI.Responses.FunctionTool => ({
@@ -15,7 +16,7 @@ export function openAiResponses(endpoint: Endpoint): Dialect {
       // Left out, it lets the API rewrite the schema.
       strict: false,
     }));
-    let asksForReasoning = true;
+    let hasAsked = false;
     const body = (): OpenAI.Responses.ResponseCreateParamsNonStreaming => ({
       model: endpoint.model,
       max_output_tokens: endpoint.maxOutputTokens,
@@ -33,6 +34,7 @@ export function openAiResponses(endpoint: Endpoint): Dialect {
         }
       },
       async send(signal) {
+        hasAsked = asksForReasoning;
         const response = await client.responses.create(body(), { signal });
         if (!Array.isArray(response?.output) || response.error) throw noTurnIn(response);
         const reply = replyOf(response);
@@ -41,7 +43,7 @@ export function openAiResponses(endpoint: Endpoint): Dialect {
       },
       adapt(refusal) {
         // Some models that do not reason refuse the request for it.
-        if (!asksForReasoning || !/encrypted content is not supported/i.test(refusal)) return false;
+        if (!hasAsked || !/encrypted content is not supported/i.test(refusal)) return false;
         asksForReasoning = false;
         return true;
       },
