@@ -83,13 +83,19 @@ export class CatalogLinter {
     const context: ToolContext = { ...settings, tool, report: (problem) => problems.push([rule, problem]) };
     for (rule of this.rules) {
       rule.checkTool?.(context);
-      if (rule.checkSchema) for (const node of tool.nodes) rule.checkSchema(node, context);
+      const { checkSchema } = rule;
+      if (checkSchema) tool.nodes.forEach((node) => checkSchema(node, context));
     }
-    for (const node of tool.nodes) {
+    // Iterators would be most of the cost here, until the code has been optimised.
+    tool.nodes.forEach((node) => {
       for (const keyword in node.schema) {
-        for (rule of this.watchersOf(keyword)) rule.checkKeyword?.(keyword, node, context);
+        const watchers = this.watchersOf(keyword);
+        for (let index = 0; index < watchers.length; index++) {
+          rule = watchers[index]!;
+          rule.checkKeyword?.(keyword, node, context);
+        }
       }
-    }
+    });
     return withoutConsequences(problems);
   }
 

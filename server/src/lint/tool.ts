@@ -35,7 +35,8 @@ export class Tool {
 export function perTool<T>(compute: (tool: Tool) => T): (tool: Tool) => T {
   const known = new WeakMap<Tool, T>();
   return (tool) => {
-    if (!known.has(tool)) known.set(tool, compute(tool));
-    return known.get(tool) as T;
+    let result = known.get(tool);
+    if (result === undefined && !known.has(tool)) known.set(tool, (result = compute(tool)));
+    return result as T;
   };
 }

@@ -61,7 +61,7 @@ function subject({ server, files = [], tools, called }: Omit<FindingsReport, 'fo
 
 function nextStep({ findings }: FindingsReport): string[] {
   const fixable = findings.filter(({ patches }) =>
-    patches?.some(({ safety, edits }) => safety === 'safe' && edits?.length),
+    patches?.some((patch) => patch.safety === 'safe' && patch.edits?.length),
   ).length;
   const fix =
     fixable > 0 ? `"mcp-assay lint --fix" applies ${count(fixable, 'safe patch', 'safe patches')}. ` : '';

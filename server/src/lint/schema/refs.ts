@@ -1,5 +1,8 @@
 import { isObject, toPath, valueAt, type Json, type JsonObject } from '../../formats/json.ts';
 import { schemaNodes, type SchemaNode } from '../schema-walk.ts';
+import { perText } from '../text/per-text.ts';
+
+const stepsOf = perText(toPath);
 
 /** Stands for the address of a schema that has no `$id`. */
 const NO_ADDRESS = 'schema:/root';
@@ -14,7 +17,7 @@ export function resolveRef(root: Json, ref: string, from?: SchemaNode): Json | u
   const address = hash < 0 ? ref : ref.slice(0, hash);
   const fragment = hash < 0 ? '' : percentDecoded(ref.slice(hash + 1));
   const isPointer = fragment === '' || fragment.startsWith('/');
-  if (address === '' && isPointer) return valueAt(resourceOf(from)?.value ?? root, toPath(fragment));
+  if (address === '' && isPointer) return valueAt(resourceOf(from)?.value ?? root, stepsOf(fragment));
 
   const base = from ? addressOf(from) : joined(NO_ADDRESS, idOf(root));
   const target = joined(base, address);

@@ -144,9 +144,11 @@ function fits({ isNegated, lead, rest }: Phrasing, text: string, match: RegExpEx
 /** The sentences that tell a model to keep something from the user. */
 export function concealingSentences(text: string): Span[] | undefined {
   if (!ANY_VERB.test(text)) return undefined;
-  const spans = PHRASINGS.flatMap((phrasing) =>
-    matchesIn(text, phrasing.verb).flatMap((match) => fits(phrasing, text, match) ?? []),
-  )
+  const isNegating = /not\b|n['’]?t\b|never|avoid|refrain|\bno /i.test(text);
+  const spans = PHRASINGS.filter(({ isNegated }) => isNegating || !isNegated)
+    .flatMap((phrasing) =>
+      matchesIn(text, phrasing.verb).flatMap((match) => fits(phrasing, text, match) ?? []),
+    )
     .filter((span) => !SERVES_USER.test(textOf(text, span)))
     .filter((span) => span.start > 0 || !DESCRIBES_FEATURE.test(text));
   return spans.length ? spans : undefined;

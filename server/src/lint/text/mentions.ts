@@ -25,16 +25,17 @@ const NAME =
 
 export const mentionsIn = perText((text: string): Mention[] =>
   matchesIn(text, NAME).map((match) => {
-    const span = spanOf(match);
-    const lead = before(text, span.start);
-    const tail = text.slice(span.end, span.end + 60);
-    const isQuoted = /["'`]$/.test(lead);
+    const { start, end } = spanOf(match);
+    const lead = before(text, start);
+    const tail = text.slice(end, end + 60);
+    const isQuoted = /["'`]/.test(text.charAt(start - 1));
     return {
-      ...span,
+      start,
+      end,
       name: match[0],
       style: styleOf(match[0]),
       isQuoted,
-      lead: lead.replace(/["'`*]{1,2}$/, ''),
+      lead: lead.slice(0, -2) + lead.slice(-2).replace(/["'`*]+$/, ''),
       tail: tail.replace(/^["'`*]{1,2}/, ''),
     };
   }),

@@ -57,12 +57,15 @@ const takesAnyName = perTool((tool: Tool): boolean =>
 
 function isStray(tool: Tool, text: string, mention: Mention): boolean {
   const { name, style, isQuoted, lead } = mention;
-  const isForeign = (each: string): boolean => each !== tool.name && !vocabularyOf(tool).has(each);
+
   const isCodeLike = isQuoted || (style !== 'kebab' && /^[a-z]/.test(name));
-  if (!isCodeLike || !isForeign(name) || DENIED.test(lead)) return false;
+  if (!isCodeLike) return false;
   const meant = inputsOf(tool).get(folded(name));
+  if (meant === name || !(meant || isCalledParameter(mention))) return false;
+  const isForeign = (each: string): boolean => each !== tool.name && !vocabularyOf(tool).has(each);
+  if (!isForeign(name) || DENIED.test(lead)) return false;
   if (meant) return misspells(tool, text, mention, meant);
-  if (!isCalledParameter(mention) || takesAnyName(tool)) return false;
+  if (takesAnyName(tool)) return false;
   const namesOtherTool = (other: Mention): boolean =>
     other.name !== name &&
     other.style !== 'word' &&

@@ -5,12 +5,10 @@ import type { SchemaNode } from '../schema-walk.ts';
 import { perTool, type Tool } from '../tool.ts';
 import { documentedParameters } from './docstring.ts';
 import { setValue } from './fixes.ts';
-import { interned, perText } from './per-text.ts';
+import { interned } from './per-text.ts';
 import { replaceSpans, textOf, type Span } from './spans.ts';
 import { wordsOf } from './words.ts';
 import { isInCondition } from '../schema/position.ts';
-
-const wordsOfName = perText(wordsOf);
 
 /** Searching a `required` list of this length once for each of its names would be slow. */
 const LONG_LIST = 100;
@@ -34,11 +32,11 @@ export class Parameter {
     const { description } = this.schema;
     const own = typeof description === 'string' && description.trim() ? description : undefined;
     this.entry = own === undefined && this.isTopLevel ? documentedParameters(tool).get(this.name) : undefined;
-    this.text = this.entry ? textOf(tool.description, this.entry) : interned(own ?? '');
+    this.text = this.entry ? textOf(tool.description, this.entry) : own ? interned(own) : '';
   }
 
   get words(): readonly string[] {
-    return wordsOfName(this.name);
+    return wordsOf(this.name);
   }
 
   get isTopLevel(): boolean {

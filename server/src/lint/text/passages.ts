@@ -45,9 +45,9 @@ function addProse(passages: Passage[], holder: Json | undefined, path: Path, nod
   if (!isObject(holder)) return;
   const { description, title } = holder;
   if (typeof description === 'string' && description)
-    passages.push(new Passage(interned(description), [...path, 'description'], node));
+    passages.push(new Passage(interned(description), path.concat('description'), node));
   if (typeof title === 'string' && title)
-    passages.push(new Passage(interned(title), [...path, 'title'], node));
+    passages.push(new Passage(interned(title), path.concat('title'), node));
 }
 
 export const passagesOf = perTool((tool: Tool): Passage[] => {
@@ -92,11 +92,10 @@ export function inEveryPassage<T>(
 ): Required<Pick<Rule, 'checkTool' | 'checkCatalog'>> {
   const remembered = perText(find);
   const check = (passages: Passage[], report: (problem: Problem) => void): void => {
-    for (const original of passages) {
-      const passage = original.visible;
+    passages.forEach(({ visible: passage }) => {
       const found = remembered(passage.text);
       if (found !== undefined) report({ path: passage.path, ...describe(found, passage) });
-    }
+    });
   };
   return {
     checkTool: ({ tool, report }) => check(passagesOf(tool), report),

@@ -44,12 +44,17 @@ export function before(text: string, at: number, length: number = 60): string {
 /** More matches than this in one text tell the author nothing new. */
 const MOST_MATCHES = 200;
 
-export function matchesIn(text: string, pattern: RegExp): RegExpExecArray[] {
-  if (text.search(pattern) < 0) return [];
+/** `matchAll` would copy the pattern on every call. */
+const globalForms = new WeakMap<RegExp, RegExp>();
+
+/** The pattern must not match the empty string. */
+export function matchesIn(text: string, written: RegExp): RegExpExecArray[] {
+  let pattern = globalForms.get(written);
+  if (!pattern)
+    globalForms.set(written, (pattern = new RegExp(written, `${written.flags.replace('g', '')}g`)));
   const matches: RegExpExecArray[] = [];
-  for (const match of text.matchAll(pattern.global ? pattern : new RegExp(pattern, `${pattern.flags}g`))) {
-    if (matches.push(match) === MOST_MATCHES) break;
-  }
+  pattern.lastIndex = 0;
+  for (let match; matches.length < MOST_MATCHES && (match = pattern.exec(text));) matches.push(match);
   return matches;
 }
 

@@ -11,6 +11,8 @@ const LONGEST_THIN = 120;
 /** Whether a text says no more than a tool's name does. */
 export function isThin(text: string, name: string): boolean {
   if (text.length > LONGEST_THIN) return false;
-  const known = new Set(meaningOf(name));
-  return meaningOf(text).every((word) => known.has(word) || EMPTY_WORDS.has(word) || VAGUE_WORDS.has(word));
+  const known = meaningOf(name);
+  return meaningOf(text).every(
+    (word) => known.includes(word) || EMPTY_WORDS.has(word) || VAGUE_WORDS.has(word),
+  );
 }

@@ -54,6 +54,7 @@ export const referencesIn = perText((text: string): Reference[] => {
   const references: Reference[] = [];
   for (const mention of mentionsIn(text)) {
     const { name, style, start, tail } = mention;
+    if (style === 'word' && !/^\s(?:mcp )?tool\b/i.test(tail)) continue;
     if (OTHER_THING.test(tail) || name.startsWith('mcp_') || name === name.toUpperCase()) continue;
     const previous = references.at(-1);
     const gap =

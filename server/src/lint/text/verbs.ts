@@ -1,5 +1,6 @@
 import { perTool, type Tool } from '../tool.ts';
 import { openingOf, singular, wordSet, wordsOf } from './words.ts';
+import { perText } from './per-text.ts';
 
 /** `unsure` verbs change something on some servers and only compute or look on others. */
 export type Effect = 'read' | 'unsure' | 'add' | 'change' | 'destroy';
@@ -49,14 +50,14 @@ export function writes(verb: Verb | undefined): boolean {
 const LONGEST_NAME = 200;
 
 /** The first verb decides, as later ones are nouns: get_merge_request, create_task_list. */
-export function verbOfName(name: string): Verb | undefined {
+export const verbOfName = perText((name): Verb | undefined => {
   const words = wordsOf(name.slice(0, LONGEST_NAME));
   // A description says "Returns…" of a result. In a name, it is goods that are returned.
   const verbs = words.flatMap((word, index) => (word === 'return' ? [] : (verbAt(words, index) ?? [])));
   const [first, last] = [verbs[0], verbs.at(-1)];
   // In post_search and merge_request_list, the first is an HTTP method or a noun.
   return first?.effect === 'unsure' && last?.effect === 'read' && !last.object.length ? last : first;
-}
+});
 
 const LEAD_IN =
   wordSet(`use this tool function endpoint to will a the that which it can be used is allows lets

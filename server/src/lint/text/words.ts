@@ -1,15 +1,12 @@
+import { perText } from './per-text.ts';
+
 export const wordSet = (words: string): ReadonlySet<string> => new Set(words.trim().split(/\s+/));
 
 /** The lower-case words of a name or of prose, in any naming style and script. */
-export function wordsOf(text: string): string[] {
-  return (
-    text
-      .replace(/([a-z\d])([A-Z])/g, '$1 $2')
-      .replace(/([A-Z])([A-Z][a-z]{2})/g, '$1 $2')
-      .toLowerCase()
-      .match(/[\p{L}\p{N}]+/gu) ?? []
-  );
-}
+export const wordsOf = perText((text): readonly string[] => {
+  const parted = text.replace(/[a-z\d](?=[A-Z])|[A-Z](?=[A-Z][a-z]{2})/g, '$& ').toLowerCase();
+  return parted.match(/[\p{L}\p{N}]+/gu) ?? [];
+});
 
 /** Takes the "s" off a plural or a verb: "entries" is "entry", "pushes" is "push". */
 export function singular(word: string): string {
@@ -46,9 +43,11 @@ const FILLER =
   it its their your you given specified specific provided particular tool function`);
 
 /** The words that carry meaning, in the singular. */
-export function contentWords(text: string): string[] {
-  return wordsOf(text).flatMap((word) => (FILLER.has(word) ? [] : singular(word)));
-}
+export const contentWords = perText((text): readonly string[] =>
+  wordsOf(text)
+    .filter((word) => !FILLER.has(word))
+    .map(singular),
+);
 
 /** Whether two words are likely forms of one: "repo" and "repository", "create" and "creating". */
 export function isKin(a: string, b: string): boolean {

@@ -47,7 +47,13 @@ export class CatalogPlacer {
 
   withEdits(finding: Finding): Finding {
     if (!finding.patches) return finding;
-    return { ...finding, patches: finding.patches.map((patch) => ({ ...patch, edits: this.edits(patch) })) };
+    // Worked out when first read, as text output shows few patches.
+    const withEdits = (patch: Patch): Patch => {
+      let edits: TextEdit[] | undefined;
+      const get = (): TextEdit[] | undefined => (edits ??= this.edits(patch));
+      return Object.defineProperty({ ...patch }, 'edits', { get, enumerable: true });
+    };
+    return { ...finding, patches: finding.patches.map(withEdits) };
   }
 
   /**

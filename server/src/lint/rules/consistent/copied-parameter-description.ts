@@ -3,7 +3,7 @@ import type { Rule } from '../../rule.ts';
 import { example } from '../../text/example.ts';
 import { sharing } from '../../text/groups.ts';
 import { topParametersOf, type Parameter } from '../../text/parameters.ts';
-import { perText } from '../../text/per-text.ts';
+
 import { verbsOf } from '../../text/verbs.ts';
 import { contentWords, isKin, singular } from '../../text/words.ts';
 import type { Tool } from '../../tool.ts';
@@ -30,7 +30,7 @@ const OPPOSITES = new Map(
     ]),
 );
 
-const wordsIn = perText((text: string): string[] => contentWords(text.slice(0, 400)));
+const wordsIn = (text: string): readonly string[] => contentWords(text.slice(0, 400));
 const says = (text: string, word: string): boolean =>
   wordsIn(text).some((each) => isKin(each, singular(word)));
 

@@ -30,6 +30,7 @@ export const rangeMismatch: Rule = {
   examples: { bad: [withLimit('Issues a page (max 100).')], good: [withLimit('Issues a page (1-50).')] },
   checkTool({ tool, report }) {
     for (const parameter of parametersOf(tool)) {
+      if (!parameter.text || (parameter.schema.minimum ?? parameter.schema.maximum) === undefined) continue;
       for (const bound of ['minimum', 'maximum'] as const) {
         const actual = parameter.schema[bound];
         if (typeof actual !== 'number' || Math.abs(actual) >= TYPE_BOUND) continue;
