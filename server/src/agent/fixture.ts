@@ -12,7 +12,6 @@ import {
   additionsOf,
   fillText,
   secretsOf,
-  usesTrialDir,
   variablesOf,
   type Additions,
   type Conditions,
@@ -25,10 +24,10 @@ export class FixtureFailure extends Error {}
 
 /** One making of a fixture. Whatever `open` did, and however it ended, `close` undoes it. */
 export class FixtureInstance {
-  /** The configured ones, and those that the set-up printed. */
+  /** `trialDir`, the configured ones, and those that the set-up printed. */
   facts: JsonObject = {};
-  /** `${trialDir}`, if the principal or fixture uses it. */
-  folder?: string;
+  /** `${trialDir}`. */
+  folder = '';
   ledger?: LedgerFile;
   private variables = new Map<string, Json>();
   private needsTeardown = false;
@@ -48,15 +47,14 @@ export class FixtureInstance {
   async open(setUp: boolean): Promise<void> {
     const { conditions, context, root } = this;
     const { fixture } = conditions;
-    if (usesTrialDir(conditions))
-      this.folder = await realpath(await mkdtemp(join(tmpdir(), 'mcp-assay-trial-')));
-    const variables = (this.variables = variablesOf(root, conditions, this.folder ?? ''));
+    this.folder = await realpath(await mkdtemp(join(tmpdir(), 'mcp-assay-trial-')));
+    const variables = (this.variables = variablesOf(root, conditions, this.folder));
     this.needsTeardown = setUp;
     const output = setUp ? await this.run('setup', context.signal) : [];
     const printed = parseObject(output.join('\n')) ?? output.map(parseObject).findLast(Boolean) ?? {};
     for (const [name, value] of Object.entries(printed)) variables.set(name, value ?? null);
     secretsOf(conditions, variables).forEach(context.keepSecret);
-    const names = Object.keys({ ...fixture?.facts, ...printed });
+    const names = Object.keys({ trialDir: '', ...fixture?.facts, ...printed });
     this.facts = Object.fromEntries(names.map((name) => [name, variables.get(name)]));
     if (fixture?.ledger !== undefined)
       this.ledger = new LedgerFile(resolve(root, fillText(fixture.ledger, variables)));

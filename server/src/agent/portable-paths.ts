@@ -44,6 +44,10 @@ export class PortablePaths {
     return this.swaps.reduce((text, { mark, path }) => text.replaceAll(mark, () => path), json);
   }
 
+  restore<T extends object>(value: T): T {
+    return JSON.parse(this.restoreIn(JSON.stringify(value))) as T;
+  }
+
   hide<T extends object>(value: T): T {
     return JSON.parse(this.hideIn(JSON.stringify(value))) as T;
   }

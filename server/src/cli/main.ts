@@ -10,6 +10,7 @@ import { addLint } from './commands/lint.ts';
 import { addLsp } from './commands/lsp.ts';
 import { addProbe } from './commands/probe.ts';
 import { addReport } from './commands/report.ts';
+import { addRun } from './commands/run.ts';
 import { addSnapshot } from './commands/snapshot.ts';
 import { ownArguments } from './options.ts';
 import { exit, printError } from './output.ts';
@@ -27,7 +28,17 @@ Start with "mcp-assay check" in your server's folder, or "mcp-assay check -- nod
 Exit status: 0 passed; 1 an error finding or a failed gate; 2 bad usage or input;
 3 the server could not be reached, so a retry may help.`,
   );
-for (const addCommand of [addCheck, addLint, addSnapshot, addProbe, addInit, addReport, addExplain, addLsp])
+for (const addCommand of [
+  addCheck,
+  addLint,
+  addSnapshot,
+  addProbe,
+  addRun,
+  addInit,
+  addReport,
+  addExplain,
+  addLsp,
+])
   addCommand(program);
 
 try {

@@ -1,5 +1,6 @@
 import type { JobEvent } from '../formats/events.ts';
-import { clip } from '../formats/words.ts';
+import type { TrialReport } from '../formats/run-report.ts';
+import { clip, count } from '../formats/words.ts';
 import { printable } from '../report/printable.ts';
 import { colorsFor, printAside } from './output.ts';
 
@@ -15,6 +16,7 @@ export class Progress {
   private step?: string;
   private timer?: NodeJS.Timeout;
   private drawn = false;
+  private trials?: { planned: number; judged: number };
 
   constructor(private readonly verbose: boolean) {}
 
@@ -22,6 +24,8 @@ export class Progress {
     if (event.type === 'step') this.begin(event.text);
     else if (event.type === 'finished') this.stop();
     else if (event.type === 'note') this.print(event.text);
+    else if (event.type === 'plan') this.plan(event);
+    else if (event.type === 'judged') this.count(event.report);
     else if (this.verbose) this.print(describe(event), this.dim);
   }
 
@@ -33,6 +37,23 @@ export class Progress {
     } finally {
       if (this.step) this.begin(this.step);
     }
+  }
+
+  /** Only trials that wait for a model or a server are worth following. */
+  private plan({ mode, calls_server, trials, estimate }: Extract<JobEvent, { type: 'plan' }>): void {
+    if (!calls_server && mode !== 'schema') return;
+    this.trials = { planned: trials.length, judged: 0 };
+    const cost = estimate?.cost_usd
+      ? `, for about $${estimate.cost_usd.toFixed(3)} of at most $${estimate.cap_usd}`
+      : '';
+    this.print(`Running ${count(trials.length, 'trial')}${cost}.`);
+    this.begin('Waiting for the trials');
+  }
+
+  private count({ outcome, case_id, model }: TrialReport): void {
+    if (!this.trials) return;
+    this.print(`${++this.trials.judged}/${this.trials.planned} ${outcome}: ${case_id} (${model})`, this.dim);
+    if (this.step) this.begin(this.step);
   }
 
   private begin(step: string): void {

@@ -1,8 +1,12 @@
 import * as z from 'zod';
 import { Finding, NotMeasured, ServerSummary } from './finding.ts';
-import { FORMATS } from './names.ts';
+import { FORMATS, RUN_MODES } from './names.ts';
+import { TrialReport } from './run-report.ts';
+import { TrialEvent } from './trial.ts';
 
 const session = z.int().describe('Which connection of the job, from 1.');
+const trial = z.int().describe("Its place in the plan's trials, from 0.");
+const Spending = z.object({ cost_usd: z.number(), tokens: z.number(), cap_usd: z.number() });
 
 export const EventBody = z.discriminatedUnion('type', [
   z.object({ type: z.literal('started'), format: z.literal(FORMATS.trace), job: z.string() }),
@@ -35,6 +39,16 @@ export const EventBody = z.discriminatedUnion('type', [
     file: z.string().optional().describe('Where the catalog was saved.'),
   }),
   z.object({ type: z.literal('findings'), findings: z.array(Finding).describe('Further findings.') }),
+  z.object({
+    type: z.literal('plan'),
+    mode: z.enum(RUN_MODES),
+    calls_server: z.boolean(),
+    trials: z.array(TrialReport.pick({ case_id: true, model: true, repeat: true })),
+    estimate: Spending.optional(),
+  }),
+  z.object({ type: z.literal('trial'), trial, event: TrialEvent }),
+  z.object({ type: z.literal('judged'), trial, report: TrialReport }),
+  z.object({ type: z.literal('spent'), ...Spending.shape }).describe('By the run so far.'),
   z.object({
     type: z.literal('finished'),
     exit_code: z.int(),

@@ -193,6 +193,16 @@ export const RunReport = z.object({
   findings: z.array(Finding),
   risky_routes: RiskyRoutes.nullable().describe('null if the routes are not known.'),
   usage: RunUsage,
+  freshness: z
+    .object({
+      catalog_checked: z
+        .boolean()
+        .describe("false: today's catalog was not at hand, so a cassette may be stale."),
+      max_age_days: z.number().optional(),
+      expired: z.array(z.string()).describe('The cassettes that are older than that.'),
+    })
+    .optional()
+    .describe('Of a replay.'),
   trials: z.array(TrialReport),
 });
 export type RunReport = z.infer<typeof RunReport>;

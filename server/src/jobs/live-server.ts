@@ -56,15 +56,7 @@ export class LiveServer {
     context.emit({ type: 'connected', server: connection.summary });
 
     context.emit({ type: 'step', text: 'Waiting for the catalog' });
-    const listed = await listCatalog(connection);
-    context.signal.throwIfAborted();
-    const [first] = listed.listings.tools.pages;
-    if (first?.kind === 'lost' && connection.declares('tools')) {
-      const words = connection.session.lastWords();
-      const message = `Asked for tools/list, the server ${first.message}.${first.cause === 'closed' ? quoteLastWords(words) : ''}`;
-      throw new StartFailure('listing', message, [...replyEvidence(first), ...words]);
-    }
-    return { connection, ...listed };
+    return listServer(connection, context);
   }
 
   /** Runs the build command, if there is one and it has not run yet. */
@@ -76,11 +68,24 @@ export class LiveServer {
     this.isBuilt = true;
   }
 
-  private async noteStaleBuild(): Promise<void> {
+  async noteStaleBuild(): Promise<void> {
     await nextTurn();
     const { staleBuildNote } = await import('../workspace/stale-build.ts');
     // Source that cannot be read is no reason to fail the job.
     const text = await staleBuildNote(this.request.root, this.target).catch(() => undefined);
     if (text) this.context.emit({ type: 'note', text });
   }
+}
+
+/** Throws a `StartFailure` if the server does not answer for its tools. */
+export async function listServer(connection: Connection, context: JobContext): Promise<ListedServer> {
+  const listed = await listCatalog(connection);
+  context.signal.throwIfAborted();
+  const [first] = listed.listings.tools.pages;
+  if (first?.kind === 'lost' && connection.declares('tools')) {
+    const words = connection.session.lastWords();
+    const message = `Asked for tools/list, the server ${first.message}.${first.cause === 'closed' ? quoteLastWords(words) : ''}`;
+    throw new StartFailure('listing', message, [...replyEvidence(first), ...words]);
+  }
+  return { connection, ...listed };
 }

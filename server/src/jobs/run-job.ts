@@ -48,7 +48,8 @@ export async function runJob<Report>(
       keepSecret: (value) => redactor.add(value),
       redact: (value) => redactor.redact(value),
     });
-    signal.throwIfAborted();
+    // A job that was cancelled and says so has something to show for it.
+    if (result.exitCode !== EXIT.cancelled) signal.throwIfAborted();
   } catch (error) {
     result = signal.aborted ? { exitCode: EXIT.cancelled, error: 'Cancelled.' } : failure(error);
   }

@@ -14,12 +14,13 @@ export async function guardRemoteUrl(
   { launch }: Target,
   allowed: boolean | undefined,
   host: Host,
+  detail: string = 'It is sent unknown methods, and valid and invalid calls to its read-only tools.',
 ): Promise<void> {
   if (allowed || launch.transport === 'stdio' || isLoopback(launch.url)) return;
   const { host: name } = new URL(launch.url);
   const agreed = await host.confirm({
     message: `Probe ${name}, which is not on this machine?`,
-    detail: 'It is sent unknown methods, and valid and invalid calls to its read-only tools.',
+    detail,
     action: 'Probe it',
   });
   if (agreed) return;

@@ -6,7 +6,8 @@ import type { RunReport } from '../formats/run-report.ts';
 const UNMEASURED: readonly (RunReason | undefined)[] = ['stale-cassette', 'missing-cassette'];
 
 /** From the report alone. A failure outranks an outage, as no retry would undo it. */
-export function runExitCode({ status, environment, summary, findings, trials }: RunReport): ExitCode {
+export function runExitCode(report: RunReport): ExitCode {
+  const { status, environment, summary, findings, trials, freshness } = report;
   const { passed, failed, invalid, infrastructure } = summary.outcomes;
   if (failed > 0) return EXIT.failed;
   if (invalid > 0) return EXIT.badInput;
@@ -16,6 +17,7 @@ export function runExitCode({ status, environment, summary, findings, trials }: 
   const isSound =
     measured &&
     status === 'complete' &&
+    !freshness?.expired.length &&
     !trials.some(({ reason }) => UNMEASURED.includes(reason)) &&
     !findings.some(({ severity }) => severity === 'error');
   return isSound ? EXIT.passed : EXIT.failed;

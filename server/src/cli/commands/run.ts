@@ -1,0 +1,125 @@
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { PARTITIONS, RUN_MODES, type Partition } from '../../formats/names.ts';
+import type { RunReport } from '../../formats/run-report.ts';
+import type { RunRequest } from '../../jobs/run/request.ts';
+import {
+  allOption,
+  collect,
+  REPORT_FORMATS,
+  serverRequest,
+  withServerOptions,
+  type ServerOptions,
+} from '../options.ts';
+import { exit, printJson, printText } from '../output.ts';
+import { textOptions } from '../print-findings.ts';
+import { runInTerminal } from '../run.ts';
+
+const MOST_REPEATS = 10_000;
+const LONGEST_WAIT_S = 3600;
+
+interface RunOptions extends ServerOptions, Omit<RunRequest, keyof ServerOptions | 'models'> {
+  case?: string[];
+  category?: string[];
+  partition?: Partition[];
+  model?: string[];
+  models?: string;
+  maxAge?: number;
+  pause?: number;
+  retryWait?: number;
+}
+
+export function addRun(program: Command): void {
+  withServerOptions(program.command('run'), REPORT_FORMATS)
+    .usage('[options] [FILE…] [-- COMMAND ARGS…]')
+    .argument('[files...]', "case files, folders or globs (default: this folder's)")
+    .summary('see whether a model can use the server, and which text is at fault if not')
+    .description(
+      'Run cases. "replay" judges the cassettes again; "dry" holds the cases against the catalog; "schema" asks a model and stubs its calls; "live" executes them and records cassettes.',
+    )
+    .addOption(new Option('--mode <mode>', '(default: replay)').choices(RUN_MODES))
+    .option('--tools-file <file>', 'a saved catalog, in place of a server')
+    .option('--execute', "replay: send the recorded calls to today's server")
+    .option('--max-age <days>', 'replay: fail on an older cassette', numberUpTo(Infinity))
+    .option('--no-record', 'live: write no cassette')
+    .option('--fixtures', 'dry: set each fixture up and tear it down')
+    .option('--allow-mutation', 'let calls write outside a disposable fixture')
+    .option('--allow-remote-http', 'call a URL that is not on this machine')
+    .option('--out <file>', 'also save the report: as Markdown if the name ends in .md, else as JSON')
+    .addOption(allOption())
+    .optionsGroup('Selection:')
+    .option('--case <id>', 'only this case (repeatable)', collect)
+    .option('--category <name>', 'only this category (repeatable)', collect)
+    .option('--partition <name>', `only ${PARTITIONS.join(', ')} (repeatable)`, parsePartitions)
+    .option('--preset <name>', 'defaults from "presets" in mcp-assay.json')
+    .option('--surface <name>', 'one of "surfaces" in mcp-assay.json')
+    .option('--repeat <n>', 'trials for each case and model (default: 1)', wholeNumber(1, MOST_REPEATS))
+    .option('--skip-unavailable', 'skip a case that needs what the server does not offer')
+    .optionsGroup('Models:')
+    .option('--model <provider:name>', 'a model (repeatable; default: EVAL_MODELS, or Claude Haiku)', collect)
+    .option('--models <list>', 'several, with commas; --model wins')
+    .option('--max-cost <dollars>', 'the most that the run may spend (default: 0.20)', numberUpTo(Infinity))
+    .option('--concurrency <n>', 'trials at a time for each model', wholeNumber(1, 1000))
+    .option('--pause <seconds>', "between a model's requests", numberUpTo(LONGEST_WAIT_S))
+    .option('--retries <n>', 'after a rate limit or an outage', wholeNumber(0, 100))
+    .option('--retry-wait <seconds>', 'before a retry', numberUpTo(LONGEST_WAIT_S))
+    .action(async (files: string[], options: RunOptions) => {
+      const request = requestOf(files, options);
+      const { runCases } = await import('../../jobs/run.ts');
+      await exit(
+        await runInTerminal<RunReport>(
+          {
+            name: 'run',
+            work: (context) => runCases(request, context),
+            print: (report) => print(report, options),
+            printsEveryFormat: true,
+            keepsTrace: true,
+          },
+          options,
+        ),
+      );
+    });
+}
+
+function requestOf(files: string[], options: RunOptions): RunRequest {
+  const listed = options.models?.split(',').flatMap((spec) => spec.trim() || []);
+  return {
+    ...options,
+    ...serverRequest(options),
+    files,
+    cases: options.case,
+    categories: options.category,
+    partitions: options.partition,
+    models: options.model ?? (listed?.length ? listed : undefined),
+    maxAgeDays: options.maxAge,
+    pauseMs: options.pause && options.pause * 1000,
+    retryWaitMs: options.retryWait && options.retryWait * 1000,
+  };
+}
+
+async function print(report: RunReport, options: RunOptions): Promise<void> {
+  if (options.format === 'json') return printJson(report);
+  if (options.format === 'markdown')
+    return printText((await import('../../report/run-markdown.ts')).runMarkdown(report));
+  const { runText } = await import('../../report/run-text.ts');
+  printText(runText(report, await textOptions(report.findings, options)));
+}
+
+function numberUpTo(most: number): (text: string) => number {
+  return (text) => {
+    if (/^(?:\d+\.?\d*|\.\d+)(?:e-?\d{1,2})?$/.test(text) && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Give a number from 0${most === Infinity ? ' up' : ` to ${most}`}.`);
+  };
+}
+
+function wholeNumber(least: number, most: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
+  };
+}
+
+function parsePartitions(text: string, earlier: Partition[] = []): Partition[] {
+  const partitions = text.split(',') as Partition[];
+  if (partitions.every((each) => PARTITIONS.includes(each))) return [...earlier, ...partitions];
+  throw new InvalidArgumentError(`The partitions are ${PARTITIONS.join(', ')}.`);
+}

@@ -1,0 +1,142 @@
+import { refuseIneffective } from '../agent/conditions.ts';
+import type { Models } from '../agent/model.ts';
+import type { Config } from '../formats/config.ts';
+import { EXIT, InputError, type ExitCode } from '../formats/errors.ts';
+import type { JobContext, JobResult } from '../formats/job.ts';
+import { CONFIG_FILE } from '../formats/names.ts';
+import type { RunReport } from '../formats/run-report.ts';
+import { listOf } from '../formats/words.ts';
+import { buildRunReport, type RunParts } from '../judge/run-report.ts';
+import { StartFailure } from '../mcp/start-failure.ts';
+import { runExitCode } from '../report/run-verdict.ts';
+import { loadConfig } from '../workspace/config.ts';
+import { findCandidates } from '../workspace/discovery/find.ts';
+import { LiveServer } from './live-server.ts';
+import { failure } from './run-job.ts';
+import { askModels, dryRun } from './run/ask.ts';
+import { keepRun, OutFile } from './run/output.ts';
+import { execute, replay } from './run/replay.ts';
+import { reportOf } from './run/report.ts';
+import { configured, namesServer, settle, type RunRequest, type RunSettings } from './run/request.ts';
+import { selectCases } from './run/selection.ts';
+import { Run, type RunInputs } from './run/state.ts';
+import { readCatalogFile } from './run/survey.ts';
+import { guardRemoteUrl, requireConfirmedTarget } from './vouch.ts';
+
+type Ended = JobResult<RunReport> & { report: RunReport };
+
+/** Runs cases in one of the four modes. A run that has planned its trials has a report, however it ends. */
+export async function runCases(request: RunRequest, context: JobContext): Promise<JobResult<RunReport>> {
+  const parts: RunParts = { mode: request.mode ?? 'replay', startedAt: new Date().toISOString() };
+  const out = request.out === undefined ? undefined : new OutFile(request.root, request.out);
+  await out?.begin(buildRunReport({ ...parts, status: 'running' }));
+  let ended: Ended;
+  try {
+    const inputs = await readInputs(request, context);
+    parts.mode = inputs.settings.mode;
+    const perform = (server?: LiveServer): Promise<Ended> =>
+      performAndReport(new Run(inputs, server, context), parts);
+    ended = await ((await usesServer(inputs.settings))
+      ? LiveServer.use(request, context, perform)
+      : perform());
+  } catch (error) {
+    const message = context.signal.aborted ? 'The run was cancelled.' : failure(error).error;
+    await out?.end(context.redact(buildRunReport({ ...parts, status: 'failed', message })));
+    throw error;
+  }
+  const report = context.redact(ended.report);
+  await keepRun(request.root, report, context);
+  await out?.end(report);
+  return { ...ended, report };
+}
+
+async function readInputs(request: RunRequest, context: JobContext): Promise<RunInputs> {
+  const { root } = request;
+  const config = await loadConfig(root, request.configFile);
+  const settings = settle(request, config);
+  const cases = await selectCases(settings, config, context);
+  const surfaceName = settings.surface ?? onlySurface(config);
+  const surface =
+    surfaceName === undefined
+      ? { kind: 'individual' as const }
+      : configured('surface', surfaceName, config.surfaces);
+  if (surface.kind === 'dynamic' && surface.execute_tool === undefined)
+    throw new InputError(`${CONFIG_FILE}: the dynamic surface "${surfaceName}" needs an "execute_tool".`);
+  const [routesFile, toolsFile] = await Promise.all(
+    [surface.routes, settings.toolsFile].map(async (name) =>
+      name === undefined ? undefined : readCatalogFile(root, name),
+    ),
+  );
+  return { settings, config, cases, surface, surfaceName, routesFile, toolsFile };
+}
+
+function onlySurface({ surfaces = {} }: Config): string | undefined {
+  const names = Object.keys(surfaces);
+  if (names.length > 1) throw new InputError(`Choose a surface with --surface. There are ${listOf(names)}.`);
+  return names[0];
+}
+
+/** A plain replay can do without one, so it neither guesses a server nor asks for one. */
+async function usesServer(settings: RunSettings): Promise<boolean> {
+  if (settings.toolsFile !== undefined) return false;
+  if (settings.mode !== 'replay' || settings.execute || namesServer(settings)) return true;
+  const { servers } = await findCandidates(settings.root, settings.configFile);
+  return servers.length === 1 || servers.some(({ own, declaration }) => own || declaration?.isConfigured);
+}
+
+async function performAndReport(run: Run, parts: RunParts): Promise<Ended> {
+  const { signal } = run.context;
+  let stopped: { exitCode: ExitCode; error?: string } | undefined;
+  try {
+    await perform(run);
+  } catch (error) {
+    if (error instanceof StartFailure) {
+      run.startFailure = error;
+      stopped = { exitCode: error.exitCode, error: error.message };
+    } else if (run.results.size > 0) stopped = failure(error);
+    else throw error;
+  } finally {
+    await run.stages.closeAll();
+  }
+  if (signal.aborted) {
+    const report = await reportOf(run, { ...parts, status: 'incomplete', message: 'The run was cancelled.' });
+    return { exitCode: EXIT.cancelled, error: 'Cancelled.', report };
+  }
+  const report = await reportOf(run, {
+    ...parts,
+    ...(stopped && { status: 'failed', message: stopped.error }),
+  });
+  if (stopped) return { ...stopped, report };
+  const exitCode = runExitCode(report);
+  const isOnlyUnreached =
+    run.startFailure && exitCode === EXIT.failed && report.summary.outcomes.failed === 0;
+  return { exitCode: isOnlyUnreached ? EXIT.unreachable : exitCode, report };
+}
+
+async function perform(run: Run): Promise<void> {
+  const { settings, server, context } = run;
+  const { mode, callsServer } = settings;
+  if (server) {
+    const { target } = server;
+    // A replay only lists the catalog, wherever the trials were recorded.
+    if (mode !== 'replay' || callsServer)
+      for (const { conditions } of run.cases) refuseIneffective(conditions, target.launch);
+    if (callsServer) {
+      await guardRemoteUrl(target, settings.allowRemoteHttp, context.host, "It is sent the cases' calls.");
+      await requireConfirmedTarget(target, context.host, 'the tools');
+    }
+  }
+  const models = await modelsFor(run);
+  await server?.build();
+  await server?.noteStaleBuild();
+  if (mode === 'dry') await dryRun(run);
+  else if (mode === 'replay') await (settings.execute ? execute(run) : replay(run));
+  else await askModels(run, models);
+}
+
+async function modelsFor({ settings, config, cases, context }: Run): Promise<Models | undefined> {
+  const asksModel = settings.mode === 'live' || settings.mode === 'schema';
+  if (!asksModel || cases.every((selected) => selected.case.fixed_calls)) return undefined;
+  const { openModels } = await import('../agent/models.ts');
+  return openModels(settings.models ?? [], { ...settings, config }, context);
+}

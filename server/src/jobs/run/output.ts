@@ -1,0 +1,56 @@
+import { readdirSync, rmSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { messageOf } from '../../formats/errors.ts';
+import type { JobContext } from '../../formats/job.ts';
+import type { RunReport } from '../../formats/run-report.ts';
+import { runMarkdown } from '../../report/run-markdown.ts';
+import { makeLocalPart } from '../../workspace/local-folder.ts';
+import { writeText } from '../../workspace/write.ts';
+
+const KEPT_RUNS = 100;
+const RUN_NAME = /^\d{4}-\d\d-\d\dT[\d-]+Z-\d+\.run\.json$/;
+
+const asJson = (report: RunReport): string => `${JSON.stringify(report, null, 2)}\n`;
+
+/** The file of `--out`. It never holds an earlier run's result, nor says "running" once we have gone. */
+export class OutFile {
+  private readonly file: string;
+  private onExit?: () => void;
+
+  constructor(root: string, name: string) {
+    this.file = resolve(root, name);
+  }
+
+  async begin(placeholder: RunReport): Promise<void> {
+    await writeText(this.file, this.textOf(placeholder));
+    const cutShort = this.textOf({
+      ...placeholder,
+      status: 'failed',
+      message: 'The run was stopped at once.',
+    });
+    this.onExit = () => writeFileAtomic.sync(this.file, cutShort);
+    process.once('exit', this.onExit);
+  }
+
+  async end(report: RunReport): Promise<void> {
+    await writeText(this.file, this.textOf(report)).finally(() => process.off('exit', this.onExit!));
+  }
+
+  private textOf(report: RunReport): string {
+    return /\.md$/i.test(this.file) ? runMarkdown(report) : asJson(report);
+  }
+}
+
+/** In the local folder, which keeps the newest. A folder that cannot be written does not cost the result. */
+export async function keepRun(root: string, report: RunReport, context: JobContext): Promise<void> {
+  try {
+    const folder = makeLocalPart(root, 'runs');
+    const ours = readdirSync(folder).filter((name) => RUN_NAME.test(name));
+    for (const name of ours.sort().slice(0, 1 - KEPT_RUNS)) rmSync(join(folder, name), { force: true });
+    const name = `${new Date().toISOString().replace(/[:.]/g, '-')}-${process.pid}.run.json`;
+    await writeText(join(folder, name), asJson(report), { fsync: false });
+  } catch (error) {
+    context.emit({ type: 'note', text: `The report was not kept. ${messageOf(error)}` });
+  }
+}

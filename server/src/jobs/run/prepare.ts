@@ -1,0 +1,64 @@
+import type { Conditions } from '../../agent/conditions.ts';
+import { faultsError, InputError } from '../../formats/errors.ts';
+import { effectsNamed } from '../../judge/effects.ts';
+import {
+  failureObstacle,
+  misfit,
+  narrowToPartitions,
+  neededWrite,
+  refuseBlindEffects,
+  unsetVariables,
+} from './obstacles.ts';
+import type { SelectedCase } from './selection.ts';
+import type { Obstacle, Run } from './state.ts';
+import { surveyAll, type Survey, type Surveyed } from './survey.ts';
+import { withFacts } from './trial.ts';
+
+export function soundSurvey(
+  surveys: Map<Conditions, Surveyed>,
+  { conditions }: SelectedCase,
+): Survey | undefined {
+  const survey = surveys.get(conditions);
+  return survey instanceof Error ? undefined : survey;
+}
+
+/** For each selected case, what it will meet or what stands in its way. Faulty input is thrown. */
+export async function prepareCases(
+  run: Run,
+  options: { setUp: boolean; keepOpen: boolean },
+): Promise<Map<SelectedCase, Survey | Obstacle>> {
+  const startable = run.cases.filter((selected) => !unsetVariables(run, selected));
+  const surveys = await surveyAll(
+    run,
+    options,
+    startable.map(({ conditions }) => conditions),
+  );
+  narrowToPartitions(run, (selected) => soundSurvey(surveys, selected)?.toolbox);
+  const prepare = (selected: SelectedCase): Survey | Obstacle => {
+    const unset = unsetVariables(run, selected);
+    if (unset) return unset;
+    const survey = surveys.get(selected.conditions)!;
+    if (survey instanceof Error) return failureObstacle(survey);
+    const unfit = misfit(run, selected, survey);
+    if (unfit) return unfit;
+    if (options.setUp) refuseUnknownFacts(run, selected, survey);
+    return neededWrite(run, selected, survey) ?? survey;
+  };
+  const prepared = new Map(run.cases.map((selected) => [selected, prepare(selected)]));
+  const isLeftOut = (each: Survey | Obstacle): boolean => 'reason' in each && each.reason === 'unavailable';
+  await refuseBlindEffects(
+    run,
+    [...prepared].flatMap(([selected, each]) => (isLeftOut(each) ? [] : selected.case)),
+  );
+  return prepared;
+}
+
+function refuseUnknownFacts({ config }: Run, selected: SelectedCase, { facts }: Survey): void {
+  try {
+    const { forbidden_effects = [], required_effects = [] } = withFacts(selected.case, facts).expected;
+    effectsNamed([...forbidden_effects, ...required_effects], config.effects ?? {}, facts);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    throw faultsError([{ message: error.message, location: selected.locate(['case_id']) }]);
+  }
+}

@@ -1,0 +1,84 @@
+import type { Finding } from '../../formats/finding.ts';
+import { isObject, type Json } from '../../formats/json.ts';
+import type { RunReport } from '../../formats/run-report.ts';
+import type { Launch } from '../../formats/target.ts';
+import { buildRunReport, type RunParts } from '../../judge/run-report.ts';
+import { triageFindings } from '../../judge/triage.ts';
+import { applyPolicy } from '../../lint/policy.ts';
+import { hideCredentials } from '../../workspace/secrets.ts';
+import { reportStartFailure } from '../assess.ts';
+import type { Run } from './state.ts';
+import type { Survey } from './survey.ts';
+
+/** Of the trials that have been judged so far. */
+export async function reportOf(run: Run, parts: RunParts): Promise<RunReport> {
+  const { server, context, startFailure, cases } = run;
+  const results = [...run.results.values()];
+  const trials = results.flatMap(({ report }) => report ?? []);
+  const [fullest] = run.surveys.toSorted(
+    (a, b) => b.toolbox.catalog.tools.length - a.toolbox.catalog.tools.length,
+  );
+  const catalog = fullest?.toolbox.catalog;
+
+  const kept = applyPolicy(triageFindings(trials, catalog?.tools), run.config).findings;
+  const triaged = fullest && kept.length > 0 ? await place(run, kept, fullest) : kept;
+  if (triaged.length > 0) context.emit({ type: 'findings', findings: triaged });
+  const failed = startFailure && (await reportStartFailure(startFailure, server!, context)).report;
+  const report = buildRunReport({
+    ...parts,
+    executed: run.settings.execute,
+    server: server && {
+      ...catalog?.server,
+      ...(catalog && { protocol: catalog.protocol }),
+      artifact: artifactOf(server.target.launch),
+    },
+    suites: cases.flatMap(({ suite, version, file }) =>
+      (suite ?? version) === undefined ? [] : { name: suite ?? file, version },
+    ),
+    capUsd: run.capUsd,
+    trials,
+    traces: results.flatMap(({ events }) => (events ? [events] : [])),
+    cases: cases.map((selected) => selected.case),
+    routes: fullest && routesOf(run, fullest),
+    findings: [...(failed?.findings ?? []), ...triaged],
+  });
+  return { ...report, freshness: run.freshness };
+}
+
+async function place(
+  { settings, server, toolsFile }: Run,
+  findings: Finding[],
+  { toolbox }: Survey,
+): Promise<Finding[]> {
+  if (toolsFile) {
+    const { placeInCatalogText } = await import('../../locate/json/place.ts');
+    return placeInCatalogText(toolsFile.lines.file, toolsFile.lines.text, findings);
+  }
+  const { Placer } = await import('../place.ts');
+  return new Placer(settings.root, server!.target).place(findings, toolbox.catalog);
+}
+
+function artifactOf(launch: Launch): string {
+  return hideCredentials(launch.transport === 'stdio' ? [launch.command, ...launch.args] : [launch.url]).join(
+    ' ',
+  );
+}
+
+/** Each route as a tool's entry, marked as the guard takes it. Undefined if the server hides some. */
+function routesOf({ surface }: Run, { toolbox, routes }: Survey): Json[] | undefined {
+  const names = toolbox.catalog.tools.flatMap((tool) => (isObject(tool) ? `${String(tool.name)}.` : []));
+  if (names.some((prefix) => routes.mayHide(prefix))) return undefined;
+  return [...routes.byName].flatMap(([name, [route]]) => {
+    const isPlumbing =
+      toolbox.bridges.has(toolbox.callOf(name, {}).tool) ||
+      toolbox.dispatches(name) ||
+      name === surface.find_tool;
+    if (isPlumbing || Object.hasOwn(surface.aliases ?? {}, name) || !isObject(route?.tool)) return [];
+    const access = toolbox.accessOf(name, {});
+    return {
+      ...route.tool,
+      name,
+      annotations: { readOnlyHint: access === 'read', destructiveHint: access === 'destructive' },
+    };
+  });
+}
