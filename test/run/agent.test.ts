@@ -8,7 +8,6 @@ import { project } from './support.ts';
 
 const aCase = (case_id, expected, more = {}) => ({ case_id, request: case_id, expected, ...more });
 const calls = (...tools) => ({ calls: tools.map((tool) => ({ tool })) });
-const OPTIONS = { seed: 5, numRuns: 300 };
 
 test('nothing that the model is told speaks of an evaluation, or spells a name', () => {
   const prompts = ['individual', 'meta', 'dynamic'].map((kind) => systemText(kind)).join();
@@ -37,7 +36,6 @@ test('any two names get safe and different file names', () => {
       expect(safeName(a)).toMatch(/^(?!con$)[a-z\d_][a-z\d_-]{0,79}$/);
       expect(safeName(a) === safeName(b)).toBe(a === b);
     }),
-    OPTIONS,
   );
 });
 
@@ -50,7 +48,6 @@ test('a hidden path comes back as it was', () => {
       expect(JSON.stringify(paths.hide(value))).not.toMatch(/srv|Users/);
       expect(paths.restore(paths.hide(value))).toEqual(value);
     }),
-    OPTIONS,
   );
 });
 
