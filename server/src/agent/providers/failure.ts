@@ -18,8 +18,8 @@ const NO_CONNECTION =
 const NO_ACCESS = /API_KEY_INVALID|API key not valid|insufficient_quota|credit balance is too low|Arrearage/;
 const NO_MODEL = /model_not_found|(invalid|unknown) model|not a valid model|model not (exist|found)/i;
 // Gemini's path also holds tools[0], which is the whole list.
-const TOOL_INDEX = [/function_?declarations\[(\d+)\]/i, /\btools[.[](\d+)/];
-const TOOL_NAME = /\b(?:function|tool)(?: name)?:? ['"`]([\w-]+)['"`]/gi;
+const TOOL_INDEX = [/function_?declarations\[(\d+)\]/i, /\btools[.[](\d+)\]?\./];
+const TOOL_NAME = /\b(?:function|tool)(?: name)?:? ['"`]([\w-]+)['"`]|`([\w-]+)` function/gi;
 // llama.cpp's words, which come with 400 or 500.
 const NO_GRAMMAR = /schema conversion failed|failed to parse (tools|grammar)|unable to generate parser/i;
 
@@ -82,6 +82,8 @@ function meaningOf(
   const isPassing = status >= 500 || status === 408 || status === 409;
   if (isPassing && !NO_GRAMMAR.test(words)) return { kind: 'outage' };
   if (status === 404 || NO_MODEL.test(body)) return { kind: 'unknown-model' };
+  // A tool and its schema are also named when the fault is the model's call of it.
+  if (/tool call validation|tool_use_failed/i.test(body)) return { kind: 'bad-request' };
   const tool = toolNamedIn(words, tools);
   if (tool !== undefined) return { kind: 'schema-rejected', tool };
   if (!NO_GRAMMAR.test(words) && !/\bschema\b/i.test(words)) return { kind: 'bad-request' };
@@ -91,9 +93,10 @@ function meaningOf(
 function toolNamedIn(words: string, tools: readonly string[]): string | undefined {
   const index = TOOL_INDEX.map((pattern) => pattern.exec(words)?.[1]).find((digits) => digits);
   if (index) return tools[Number(index)];
-  // A tool is also named when the fault is the model's call of it.
-  if (!/schema|parameters/i.test(words) || /tool.call/i.test(words)) return undefined;
-  return [...words.matchAll(TOOL_NAME)].map(([, name]) => name!).find((name) => tools.includes(name));
+  if (!/schema|parameters/i.test(words)) return undefined;
+  return [...words.matchAll(TOOL_NAME)]
+    .map(([, after, before]) => after ?? before!)
+    .find((name) => tools.includes(name));
 }
 
 function retryAfterOf({ headers, body }: Refusal): number | undefined {
