@@ -5,6 +5,9 @@ import { Lines } from '../locate/lines.ts';
 import { readText } from '../workspace/files.ts';
 import { rewriteText } from '../workspace/write.ts';
 
+/** Tools that share a literal have patches with the same edits, and one of those mends them all. */
+const editsOf = ({ edits }: Patch): string => JSON.stringify(edits);
+
 /** Applies the safe patches that have a certain place, and returns the findings that are left. */
 export async function fixSources(
   root: string,
@@ -16,14 +19,14 @@ export async function fixSources(
     const file = patch?.edits?.[0]?.location.file;
     if (patch && file) patchesByFile.set(file, [...(patchesByFile.get(file) ?? []), patch]);
   }
-  const applied = new Set<Patch>();
+  const applied = new Set<string>();
   for (const [file, patches] of patchesByFile) {
     const result = applyPatches(new Lines(file, await readText(resolve(root, file), file)), patches);
     if (result.patches.length > 0) await rewriteText(resolve(root, file), result.text);
-    for (const patch of result.patches) applied.add(patch);
+    for (const patch of result.patches) applied.add(editsOf(patch));
   }
   return {
-    findings: findings.filter(({ patches }) => !patches?.some((patch) => applied.has(patch))),
+    findings: findings.filter(({ patches }) => !patches?.some((patch) => applied.has(editsOf(patch)))),
     fixed: applied.size,
   };
 }

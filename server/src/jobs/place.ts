@@ -7,7 +7,7 @@ import { CatalogText } from '../locate/json/catalog-text.ts';
 import { CatalogPlacer } from '../locate/json/place.ts';
 import { Lines } from '../locate/lines.ts';
 import { recordSource } from '../locate/source/fold.ts';
-import { DECLARES, type Origin } from '../locate/source/match.ts';
+import { DECLARES, readAhead, type Origin } from '../locate/source/match.ts';
 import { placeNoise } from '../locate/source/noise.ts';
 import { placeInSource } from '../locate/source/place.ts';
 import { Project } from '../locate/source/project.ts';
@@ -41,7 +41,9 @@ interface Places {
 export class Placer {
   /** Where the catalog is saved (absolute), once it has been. */
   catalogFile?: string;
-  private readonly code: Promise<Code>;
+  /** Settles when all that can be done without a catalog is. */
+ readonly headStart: Promise<unknown>;
+ private readonly code: Promise<Code>;
   private places?: Places;
   private isAwaited = false;
 
@@ -52,7 +54,7 @@ export class Placer {
   ) {
     this.code = this.readCode();
     // A job may end without placing anything; `place` reports the failure otherwise.
-    this.code.catch(() => {});
+    this.headStart = this.code.catch(() => {});
   }
 
   async place(findings: readonly Finding[], catalog: Catalog): Promise<Finding[]> {
@@ -81,13 +83,14 @@ export class Placer {
     const isBuiltOnly = declaring.every(({ generated }) => generated);
     const likely = new Set([...declaring, ...files.filter(({ text }) => HOLDS_SCHEMAS.test(text))]);
     let room = HEAD_START;
-    for (const { file, text, generated } of likely) {
+    for (const source of likely) {
+ const { text, generated } = source;
       await nextTurn();
       if (this.isAwaited) break;
       if (text.length > room || (generated && !isBuiltOnly)) continue;
       room -= text.length;
-      project.module(file);
-    }
+      readAhead(project, source);
+}
     return { project, start, entry, isDoubtful: origin.isDoubtful, jsonFiles };
   }
 

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Catalog } from '../formats/catalog.ts';
 import type { Config } from '../formats/config.ts';
 import type { Finding, FindingsReport, ServerSummary } from '../formats/finding.ts';
@@ -6,6 +7,7 @@ import { FORMATS } from '../formats/names.ts';
 import type { Target } from '../formats/target.ts';
 import { lintCatalog } from '../lint/engine.ts';
 import { applyPolicy } from '../lint/policy.ts';
+import { REHEARSAL } from '../lint/rehearsal.ts';
 import { listingFindings } from '../probe/rules/broken-listing.ts';
 import { workspacePath } from '../workspace/files.ts';
 import type { ListedServer } from './live-server.ts';
@@ -28,6 +30,17 @@ export class Reporter {
     private readonly context: JobContext,
   ) {
     this.placer = new Placer(root, target);
+    void this.rehearse();
+  }
+
+  /** Uses the wait for the catalog, in steps that are short enough not to hold up the handshake. */
+  private async rehearse(): Promise<void> {
+    await this.placer.headStart;
+    for (const catalog of REHEARSAL) {
+      await nextTurn();
+      if (this.server) return;
+      lintCatalog(catalog);
+    }
   }
 
   /** Saves and lints the catalog. It comes before any other findings. */

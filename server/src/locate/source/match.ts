@@ -6,7 +6,7 @@ import { plainKey } from './fields.ts';
 import { lastName, type SourceFile } from './model.ts';
 import { distance, type Project } from './project.ts';
 import { Spot } from './spot.ts';
-import type { Values } from './values.ts';
+import { Values } from './values.ts';
 import {
   agreement,
   align,
@@ -74,6 +74,16 @@ function possibleNames(source: SourceFile): Set<string> {
     namesInFile.set(source, names);
   }
   return names;
+}
+
+/** Does what matching will ask of a file whatever the catalog: parses it and what its declarations name. */
+export function readAhead(project: Project, source: SourceFile): void {
+  possibleNames(source);
+  const module = project.module(source.file);
+  const values = new Values(project);
+  for (const declaration of module ? declarationsIn(module, values) : []) {
+    if (declaration.kind) Spot.ofItem(declaration, null, values).child('description');
+  }
 }
 
 function spelling(items: Item[], files: SourceFile[]): SourceFile[] {
