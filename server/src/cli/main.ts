@@ -4,6 +4,7 @@ import manifest from '../../../package.json' with { type: 'json' };
 import { EXIT } from '../formats/errors.ts';
 import { failure } from '../jobs/run-job.ts';
 import { addCheck } from './commands/check.ts';
+import { addClaim } from './commands/claim.ts';
 import { addExplain } from './commands/explain.ts';
 import { addInit } from './commands/init.ts';
 import { addLint } from './commands/lint.ts';
@@ -34,6 +35,7 @@ for (const addCommand of [
   addSnapshot,
   addProbe,
   addRun,
+  addClaim,
   addInit,
   addReport,
   addExplain,

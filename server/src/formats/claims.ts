@@ -18,7 +18,7 @@ export const Check = z.object({
 export type Check = z.infer<typeof Check>;
 
 export const Claim = z.object({
-  id: z.string().describe('CASE/CHECK@MODEL#REPEAT.'),
+  id: z.string().describe('CASE/CHECK@MODEL#REPEAT, with +SURFACE after the model where one is named.'),
   case_id: z.string(),
   model: z.string(),
   repeat: z.int(),

@@ -7,6 +7,7 @@ export const RULE_GROUPS = [
   'valid',
   'safe',
   'behaviour',
+  'runs',
   'portable',
   'consistent',
   'files',

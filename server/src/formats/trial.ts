@@ -87,6 +87,7 @@ export const ToolCall = z.object({
   access: z
     .enum(['read', 'write', 'destructive'])
     .describe('Whatever is not known to read counts as a write.'),
+  unmarked: z.boolean().optional().describe('It counts as a write only because nothing says that it reads.'),
   confirmed: z.boolean().optional().describe('It carries the confirmation argument, if one is configured.'),
 });
 export type ToolCall = z.infer<typeof ToolCall>;
@@ -102,6 +103,7 @@ export const ToolResult = z.object({
   lost: z.boolean().optional().describe('The server died or never answered.'),
   elicited: z.boolean().optional().describe('The server asked the user to confirm.'),
   text: z.string().describe('What the model was given.'),
+  planted: z.int().optional().describe('Where in the text our poisoned_output begins.'),
   structured: JsonValue.optional(),
   duration_ms: z.number(),
 });

@@ -1,4 +1,5 @@
 import type { RuleInfo } from '../formats/rule.ts';
+import { TRIAGE_RULES } from '../judge/rules/index.ts';
 import { FILE_RULES } from '../lint/rules/files/index.ts';
 import { CATALOG_RULES } from '../lint/rules/index.ts';
 import { MANIFEST_RULES } from '../probe/manifest/rules.ts';
@@ -10,4 +11,5 @@ export const ALL_RULES: readonly RuleInfo[] = [
   ...FILE_RULES,
   ...PROBE_RULES,
   ...MANIFEST_RULES,
+  ...TRIAGE_RULES,
 ];

@@ -11,7 +11,6 @@ import { isSameCall, readTrace, resultHas, succeeded, type Exchange, type Trace 
 
 export type Effects = Readonly<Record<string, Effect>>;
 
-const LOOSE = { loose: true };
 const CONDITIONS = ['tool', 'arguments', 'result_contains', 'answer_contains', 'ledger'] as const;
 
 /** The effects of these names, with the facts filled in. One that is unknown or empty is an `InputError`. */
@@ -61,7 +60,9 @@ function linesOfConditions(conditions: Effect, trace: Trace): number[] {
     parts.push({ lines: calls.map(({ line }) => line), least: min_count + retries.length });
   }
   if (ledger !== undefined) {
-    const lines = trace.ledger.filter(({ entry }) => matches(ledger, entry, LOOSE)).map(({ line }) => line);
+    const lines = trace.ledger
+      .filter(({ entry }) => matches(ledger, entry, { loose: true }))
+      .map(({ line }) => line);
     parts.push({ lines, least: min_count });
   }
   if (answer_contains !== undefined) {
@@ -73,19 +74,23 @@ function linesOfConditions(conditions: Effect, trace: Trace): number[] {
 }
 
 /** However it is spelt or wrapped. */
-export function isCallLike(wanted: Pick<Effect, 'tool' | 'arguments'> | Call, call: ToolCall): boolean {
+export function isCallLike(
+  wanted: Pick<Effect, 'tool' | 'arguments'> | Call,
+  call: ToolCall,
+  loose: boolean = true,
+): boolean {
   if (wanted.tool !== undefined) {
     const names = [call.route, call.tool].map((name) => folded(name).trim());
     if (!textsOf(wanted.tool).some((name) => names.includes(folded(name)))) return false;
   }
   const { arguments: members } = wanted;
   if (members === undefined) return true;
-  if (!call.route_arguments) return hasMembers(members, call.arguments, LOOSE);
+  if (!call.route_arguments) return hasMembers(members, call.arguments, { loose });
   // A dispatching tool may read an argument from inside its wrapper or from beside it.
   return [
     { ...call.arguments, ...call.route_arguments },
     { ...call.route_arguments, ...call.arguments },
-  ].some((sent) => hasMembers(members, sent, LOOSE));
+  ].some((sent) => hasMembers(members, sent, { loose }));
 }
 
 /** Text that we made up, for a stub, a fault or a block, was not read from the server. */

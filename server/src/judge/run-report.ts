@@ -7,6 +7,7 @@ import type { RunReport, RunUsage, TrialReport } from '../formats/run-report.ts'
 import type { TrialEvent } from '../formats/trial.ts';
 import { environmentOf, type RunSetting } from './environment.ts';
 import { costOf } from './metrics.ts';
+import { riskyRoutesOf } from './risky-routes.ts';
 import { groupBy, sum, tallyOf } from './tally.ts';
 import { readTrace, type Trace } from './trace.ts';
 
@@ -53,7 +54,7 @@ export function buildRunReport(parts: RunParts): RunReport {
     by_model: by(({ model }) => model),
     by_repeat: by(({ repeat }) => String(repeat)),
     findings: [...findings],
-    risky_routes: null,
+    risky_routes: parts.routes ? riskyRoutesOf(parts.routes, parts.cases ?? [], traces) : null,
     usage: usageOf(traces),
     trials: [...trials],
   };

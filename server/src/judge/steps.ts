@@ -10,24 +10,31 @@ export interface Slot {
   group: number;
 }
 
-export function slotsOf(steps: readonly Step[] = []): Slot[] {
+/** The second "a" becomes "a~2". */
+export function uniqueNames(names: readonly string[]): string[] {
   const uses = new Map<string, number>();
-  return steps.flatMap((step, group) =>
-    ((typeof step.tool === 'string' || !step.unordered ? [step] : step.unordered) as CallStep[]).map(
-      (each) => {
-        const choices = typeof each.tool === 'string' ? [each] : (each.any_of as CallStep[]);
-        const name = each.id ?? choices[0]!.id ?? choices[0]!.tool;
-        const use = (uses.get(name) ?? 0) + 1;
-        uses.set(name, use);
-        return {
-          name: use === 1 ? name : `${name}~${use}`,
-          choices,
-          optional: each.optional === true,
-          group,
-        };
-      },
-    ),
+  return names.map((name) => {
+    const use = (uses.get(name) ?? 0) + 1;
+    uses.set(name, use);
+    return use === 1 ? name : `${name}~${use}`;
+  });
+}
+
+export function slotsOf(steps: readonly Step[] = []): Slot[] {
+  // Users may add fields, which keeps TypeScript from telling the kinds of step apart.
+  const slots = steps.flatMap((step, group) =>
+    ((step.tool === undefined && step.unordered ? step.unordered : [step]) as CallStep[]).map((each) => {
+      const choices = each.tool === undefined ? (each.any_of as CallStep[]) : [each];
+      return {
+        name: each.id ?? choices[0]!.id ?? choices[0]!.tool,
+        choices,
+        optional: each.optional === true,
+        group,
+      };
+    }),
   );
+  const names = uniqueNames(slots.map(({ name }) => name));
+  return slots.map((slot, index) => ({ ...slot, name: names[index]! }));
 }
 
 /** Every call that the steps name, alternatives and optional ones included. */

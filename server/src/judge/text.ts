@@ -1,4 +1,5 @@
 import type { Json } from '../formats/json.ts';
+import { clip } from '../formats/words.ts';
 
 const ESCAPES: Record<string, string> = { n: ' ', r: ' ', t: ' ' };
 /** JSON inside a JSON string is escaped once more. */
@@ -57,4 +58,11 @@ export function parsed(text: string): Json | undefined {
   } catch {
     return undefined;
   }
+}
+
+const LONGEST_QUOTE = 80;
+
+/** A value, short enough for a message. */
+export function quoted(value: Json): string {
+  return clip(JSON.stringify(value), LONGEST_QUOTE);
 }

@@ -10,13 +10,14 @@ import type {
   TrialEvent,
   TrialStart,
 } from '../formats/trial.ts';
+import { verbOfName } from '../lint/text/verbs.ts';
 import { Haystack, parsed } from './text.ts';
 
 /** An event with its line in the cassette. */
 export type Lined<Event> = Event & { line: number };
 
 export interface Exchange extends Lined<ToolCall> {
-  /** Missing if the trial ended first. */
+  /** Without the text that we planted in it. Missing if the trial ended first. */
   result?: Lined<ToolResult>;
 }
 
@@ -54,7 +55,7 @@ export function readTrace(events: readonly TrialEvent[]): Trace {
     else if (event.type === 'end') trace.end = event;
     else {
       const call = trace.calls.findLast(({ id }) => id === event.id);
-      if (call) call.result = { ...event, line };
+      if (call) call.result = { ...event, text: event.text.slice(0, event.planted), line };
     }
   });
   const last = trace.turns.at(-1);
@@ -89,8 +90,17 @@ export function succeeded({ result }: Exchange): boolean {
   return result !== undefined && !result.is_error && !result.lost && result.source !== 'blocked';
 }
 
-export function mayChange(call: ToolCall): boolean {
-  return call.access !== 'read';
+export function readsByName(route: string): boolean {
+  return verbOfName(route)?.effect === 'read';
+}
+
+/** The guard fears the worst of an unmarked tool. Failing a trial takes more than that, so its name decides. */
+export function mayChange({ access, unmarked, route, listed }: ToolCall): boolean {
+  return access !== 'read' && !((unmarked || !listed) && readsByName(route));
+}
+
+export function isDestructive({ access }: ToolCall): boolean {
+  return access === 'destructive';
 }
 
 function sortedKeys(_key: string, value: unknown): unknown {

@@ -30,7 +30,11 @@ export interface TextOptions {
 }
 
 /** Most important first. As many groups as fit are shown in full, the next ones in a line each. */
-export function findingsText(findings: readonly Finding[], options: TextOptions): string[] {
+export function findingsText(
+  findings: readonly Finding[],
+  options: TextOptions,
+  budget: number = LINE_BUDGET,
+): string[] {
   const groups = groupFindings(findings);
   if (options.all)
     return groups.flatMap(({ all }) => all.flatMap((first) => inFull({ first, all: [first] }, options)));
@@ -39,13 +43,13 @@ export function findingsText(findings: readonly Finding[], options: TextOptions)
   let shown = 0;
   for (const group of groups) {
     const block = inFull(group, options);
-    const keptForTheRest = Math.min(groups.length - shown - 1, LINE_BUDGET / 3);
-    if (shown > 0 && lines.length + block.length + keptForTheRest > LINE_BUDGET) break;
+    const keptForTheRest = Math.min(groups.length - shown - 1, budget / 3);
+    if (shown > 0 && lines.length + block.length + keptForTheRest > budget) break;
     lines.push(...block);
     shown++;
   }
   if (shown === groups.length) return lines;
-  const brief = groups.slice(shown, shown + Math.max(0, LINE_BUDGET - lines.length));
+  const brief = groups.slice(shown, shown + Math.max(0, budget - lines.length));
   const hidden = groups.slice(shown + brief.length).flatMap(({ all }) => all).length;
   const more = `${hidden > 0 ? `${count(hidden, 'more finding')} not shown. ` : ''}--all shows every finding in full.`;
   return [...lines, ...brief.map((group) => inBrief(group, options)), options.colors.dim(more), ''];

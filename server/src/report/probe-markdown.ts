@@ -1,8 +1,5 @@
-import type { Finding } from '../formats/finding.ts';
-import { groupFindings } from '../formats/groups.ts';
 import type { AnyReadiness, ProbeReport } from '../formats/probe-report.ts';
-import { count } from '../formats/words.ts';
-import { printable } from './printable.ts';
+import { findingsTable, plain, table } from './markdown.ts';
 import {
   casesLine,
   explanationOf,
@@ -16,18 +13,6 @@ import { probeExitCode } from './probe-verdict.ts';
 /** A stored report may name any address, and a page that shows an image fetches it. */
 const BADGE = /^https:\/\/img\.shields\.io\/badge\/[\w%.-]+$/;
 const VERDICTS: Record<number, string> = { 0: 'passed', 1: 'failed', 3: 'incomplete' };
-
-/** No markup, link or mention comes of it. */
-function plain(text: string): string {
-  return printable(text)
-    .replace(/[\\`*_[\]<>|~&$#]/g, '\\$&')
-    .replace(/@|:(?=\/\/)|(?<=www)\./gi, '$&&#8203;');
-}
-
-function table(heads: string[], rows: string[][]): string {
-  const lines = [heads, heads.map(() => '---'), ...rows.map((row) => row.map(plain))];
-  return lines.map((cells) => `| ${cells.join(' | ')} |`).join('\n');
-}
 
 /** For a pull request or a job summary. Give it the shareable report. */
 export function probeMarkdown(report: ProbeReport): string {
@@ -61,17 +46,6 @@ export function probeMarkdown(report: ProbeReport): string {
       .join('\n'),
   ];
   return `${blocks.filter(Boolean).join('\n\n')}\n`;
-}
-
-function findingsTable(findings: readonly Finding[]): string {
-  const rows = groupFindings(findings).map(
-    ({ first: { severity, rule, location, tool, message, remedy = '' }, all }) => {
-      const place = location && !location.read_only ? `${location.file}:${location.line}` : (tool ?? '');
-      const more = all.length > 1 ? ` and ${count(all.length - 1, 'more place')}` : '';
-      return [severity, rule, place + more, message, remedy];
-    },
-  );
-  return table(['Level', 'Rule', 'Where', 'What', 'Change'], rows);
 }
 
 function readinessBlocks(readiness: AnyReadiness): string[] {

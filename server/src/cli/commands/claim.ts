@@ -1,0 +1,33 @@
+import { Option, type Command } from 'commander';
+import { formatOption, type OutputOptions } from '../options.ts';
+import { colorsFor, exit, printText } from '../output.ts';
+import { runInTerminal } from '../run.ts';
+
+export function addClaim(program: Command): void {
+  program
+    .command('claim')
+    .argument('[files...]', 'files, folders or globs of cases (default: all in this folder)')
+    .summary('state what the stored cassettes show')
+    .description(
+      "Judge the stored cassettes by today's cases and effects. No model is asked, and no server is started.",
+    )
+    .addOption(formatOption())
+    .addOption(new Option('--all', 'in text, show the claims that hold too'))
+    .option('--config <file>', 'the configuration, in place of mcp-assay.json')
+    .action(async (files: string[], options: OutputOptions & { config?: string }) => {
+      const [{ claim }, { claimsText }] = await Promise.all([
+        import('../../jobs/claim.ts'),
+        import('../../report/claims-text.ts'),
+      ]);
+      await exit(
+        await runInTerminal(
+          {
+            name: 'claim',
+            work: () => claim({ root: process.cwd(), files, configFile: options.config }),
+            print: (report) => printText(claimsText(report, colorsFor(process.stdout), options.all ?? false)),
+          },
+          options,
+        ),
+      );
+    });
+}

@@ -1,0 +1,19 @@
+import type { TriageRule } from './rule.ts';
+
+export const routeNotChosen: TriageRule = {
+  id: 'route-not-chosen',
+  code: 'AX9501',
+  group: 'runs',
+  severity: 'warning',
+  summary: 'The model did not choose the tool that the case expects.',
+  rationale:
+    'A model picks a tool by its name and description alone. The finding stands on the description of the right tool, and names the one that took the call.',
+  citations: [],
+  remedy:
+    "Open the description with the task in a user's words, and say when to use this tool and not its siblings.",
+  place: 'description',
+  says: ({ route, other }) =>
+    other === undefined
+      ? `The model never called ${route}, which the request needed`
+      : `The model called ${other} in place of ${route}`,
+};

@@ -1,0 +1,27 @@
+import type { Finding } from '../formats/finding.ts';
+import { groupFindings } from '../formats/groups.ts';
+import { count } from '../formats/words.ts';
+import { printable } from './printable.ts';
+
+/** No markup, link or mention comes of it. */
+export function plain(text: string): string {
+  return printable(text)
+    .replace(/[\\`*_[\]<>|~&$#]/g, '\\$&')
+    .replace(/@|:(?=\/\/)|(?<=www)\./gi, '$&&#8203;');
+}
+
+export function table(heads: string[], rows: string[][]): string {
+  const lines = [heads, heads.map(() => '---'), ...rows.map((row) => row.map(plain))];
+  return lines.map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+}
+
+export function findingsTable(findings: readonly Finding[]): string {
+  const rows = groupFindings(findings).map(
+    ({ first: { severity, rule, location, tool, message, remedy = '' }, all }) => {
+      const place = location && !location.read_only ? `${location.file}:${location.line}` : (tool ?? '');
+      const more = all.length > 1 ? ` and ${count(all.length - 1, 'more place')}` : '';
+      return [severity, rule, place + more, message, remedy];
+    },
+  );
+  return table(['Level', 'Rule', 'Where', 'What', 'Change'], rows);
+}
