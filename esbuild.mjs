@@ -1,5 +1,5 @@
 import { rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, parse } from 'node:path';
 import { build } from 'esbuild';
 
 const common = {
@@ -17,9 +17,10 @@ const node = { ...common, platform: 'node', target: 'node20' };
 const lazyClientParts = {
   name: 'lazy-client-parts',
   setup({ onResolve }) {
-    onResolve({ filter: /^\.\// }, ({ kind, path, resolveDir }) => {
-      const isPart = kind === 'dynamic-import' && resolveDir === join(import.meta.dirname, 'client', 'src');
-      return isPart ? { path: path.replace(/\.ts$/, '.cjs'), external: true } : undefined;
+    onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) => {
+      const { dir, name } = parse(join(resolveDir, path));
+      const isPart = kind === 'dynamic-import' && dir === join(import.meta.dirname, 'client', 'src');
+      return isPart ? { path: `./${name}.cjs`, external: true } : undefined;
     });
   },
 };
@@ -42,7 +43,7 @@ await Promise.all([
   }),
   build({
     ...node,
-    entryPoints: ['extension', 'app', 'language-client', 'server-items'].map(
+    entryPoints: ['extension', 'app', 'cassette-verdict', 'language-client', 'server-items'].map(
       (name) => `client/src/${name}.ts`,
     ),
     outdir: 'dist',

@@ -2,16 +2,20 @@ import * as vscode from 'vscode';
 import { ASSESSMENTS } from '../../server/src/formats/inspector/shell.ts';
 import { Inspector } from './inspector.ts';
 import type { Subject } from './jobs/job.ts';
+import { rememberJobs } from './jobs/memory.ts';
 import { JobStore } from './jobs/store.ts';
 import { followCatalogs } from './overview/catalog.ts';
 import { showProblems } from './problems.ts';
-import { registerTrace } from './trace/index.ts';
+import { Traces } from './trace/index.ts';
 import { chooseFolder, requireTrust } from './workspace.ts';
 
 /** What the features share. It loads on first use, so that activation does not pay for it. */
 export class App {
   readonly jobs: JobStore;
   readonly inspector: Inspector;
+  readonly traces: Traces;
+  /** Settles once the jobs from before a reload are back. */
+  readonly restored: Promise<void>;
 
   constructor(
     readonly context: vscode.ExtensionContext,
@@ -22,7 +26,8 @@ export class App {
     this.inspector = new Inspector(this);
     followCatalogs(this, onCatalog);
     this.followProblems();
-    registerTrace(this);
+    this.traces = new Traces(this);
+    this.restored = rememberJobs(this);
   }
 
   /** The subject that the inspector shows, or else one in a folder that the user chooses. */

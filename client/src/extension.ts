@@ -31,6 +31,21 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     log,
     servers,
+    vscode.window.registerWebviewPanelSerializer('mcpAssay.inspector', {
+      async deserializeWebviewPanel(panel) {
+        const { inspector, restored } = await loadApp();
+        await restored;
+        inspector.panel.adopt(panel);
+      },
+    }),
+    vscode.window.registerCustomEditorProvider(
+      'mcpAssay.trace',
+      {
+        openCustomDocument: (uri: vscode.Uri) => ({ uri, dispose() {} }),
+        resolveCustomEditor: async ({ uri }, panel) => void (await loadApp()).traces.view(uri, panel),
+      } satisfies vscode.CustomReadonlyEditorProvider,
+      { webviewOptions: { retainContextWhenHidden: true }, supportsMultipleEditorsPerDocument: true },
+    ),
     ...Object.entries(commands).map(([id, handler]) => vscode.commands.registerCommand(id, handler)),
   );
 }

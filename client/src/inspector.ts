@@ -11,7 +11,7 @@ import { manageTrust } from './workspace.ts';
 
 /** Keeps the panel in step with the job store, and routes each screen's messages. */
 export class Inspector {
-  private readonly panel: InspectorPanel;
+  readonly panel: InspectorPanel;
   private readonly handlers = new Map<string, (message: never) => unknown>();
   private readonly catalogs = new WeakMap<Job, ShownCatalog>();
   private readonly synced = new vscode.EventEmitter<void>();

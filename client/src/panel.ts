@@ -19,21 +19,17 @@ export class InspectorPanel {
 
   show(): void {
     if (this.panel) return this.panel.reveal(this.panel.viewColumn);
-    const assets = vscode.Uri.joinPath(this.extension, 'dist', 'webview');
     const hasEditors = vscode.window.tabGroups.activeTabGroup.tabs.length > 0;
-    const panel = vscode.window.createWebviewPanel(
-      'mcpAssay.inspector',
-      'MCP Assay',
-      hasEditors ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active,
-      {
-        enableScripts: true,
-        enableFindWidget: true,
-        retainContextWhenHidden: true,
-        localResourceRoots: [assets],
-      },
-    );
+    const column = hasEditors ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active;
+    const options = { enableFindWidget: true, retainContextWhenHidden: true };
+    this.adopt(vscode.window.createWebviewPanel('mcpAssay.inspector', 'MCP Assay', column, options));
+  }
+
+  /** A new tab, or one that the editor has kept through a reload. There is only ever one. */
+  adopt(panel: vscode.WebviewPanel): void {
+    this.panel?.dispose();
     panel.iconPath = new vscode.ThemeIcon('beaker');
-    panel.webview.html = page(panel.webview, assets);
+    loadPage(panel.webview, this.extension, 'inspector');
     panel.webview.onDidReceiveMessage((message: FromInspector) => {
       this.ready ||= message.type === 'ready';
       this.receive(message);
@@ -51,11 +47,13 @@ export class InspectorPanel {
   }
 }
 
-function page(webview: vscode.Webview, assets: vscode.Uri): string {
+export function loadPage(webview: vscode.Webview, extension: vscode.Uri, view: 'inspector' | 'file'): void {
+  const assets = vscode.Uri.joinPath(extension, 'dist', 'webview');
+  webview.options = { enableScripts: true, localResourceRoots: [assets] };
   const nonce = randomBytes(16).toString('base64');
   const asset = (name: string): vscode.Uri => webview.asWebviewUri(vscode.Uri.joinPath(assets, name));
   const policy = `default-src 'none'; style-src ${webview.cspSource}; img-src data:; media-src data:; font-src ${webview.cspSource}; script-src 'nonce-${nonce}'`;
-  return `<!doctype html>
+  webview.html = `<!doctype html>
 <html lang="en">
   <head>
     <meta charset="utf-8">
@@ -64,6 +62,6 @@ function page(webview: vscode.Webview, assets: vscode.Uri): string {
     <title>MCP Assay</title>
     <link rel="stylesheet" href="${asset('inspector.css')}">
   </head>
-  <body><script nonce="${nonce}" src="${asset('inspector.js')}"></script></body>
+  <body data-view="${view}"><script nonce="${nonce}" src="${asset('inspector.js')}"></script></body>
 </html>`;
 }

@@ -16,7 +16,8 @@ describe.skipIf(programs.missing)('in VS Code', () => {
 
   const button = (name) => inspector.getByRole('button', { name }).first();
   const finding = (text) => inspector.locator('.finding').filter({ hasText: text }).first();
-  const traffic = (text) => inspector.getByRole('option').filter({ hasText: text }).first();
+  const traffic = (text) =>
+    inspector.getByRole('listbox').getByRole('option').filter({ hasText: text }).first();
   const tab = (name) => inspector.getByRole('tab', { name }).click();
   const filterTraffic = (text) =>
     tab('Trace').then(() => inspector.getByLabel('Search the trace').fill(text));
@@ -261,7 +262,7 @@ describe.skipIf(programs.missing)('in VS Code', () => {
     await finished('notes');
     await filterTraffic('');
     await traffic('').waitFor();
-    expect(await inspector.getByRole('option').count()).toBeLessThan(100);
+    expect(await inspector.getByRole('listbox').getByRole('option').count()).toBeLessThan(100);
     await filterTraffic('ballast');
     await traffic('notifications/message').click();
     await inspector.getByText(/2,000,\d{3} characters/).waitFor();

@@ -9,15 +9,11 @@ import type {
 
 export type EventOf<Type> = Extract<ShownEvent, { type: Type }>;
 
-/** A line of the traffic list: a frame, an HTTP exchange, or one line of output. */
-export interface Row {
-  event: EventOf<'frame' | 'stderr' | 'build' | 'http'>;
-  text: string;
-}
-
 export interface ListedFinding extends Finding {
   /** Its place in the order of arrival, by which the editor knows it. */
   index: number;
+  /** The parts of its card that the user has opened or closed. */
+  open: Record<string, boolean>;
 }
 
 /** One job, folded from its events. Lists grow in place, so that a long job costs no copying. */
@@ -31,7 +27,6 @@ export class JobView {
   readonly events: ShownEvent[] = [];
   readonly notes: string[] = [];
   readonly findings: ListedFinding[] = [];
-  readonly rows: Row[] = [];
   private readonly outcomes = new Map<string, PatchOutcome>();
   private startedAt = performance.now();
 
@@ -78,17 +73,8 @@ export class JobView {
         this.tools = event.tools;
         break;
       case 'findings':
-        for (const finding of event.findings) this.findings.push({ ...finding, index: this.findings.length });
-        break;
-      case 'frame':
-        this.rows.push({ event, text: event.text });
-        break;
-      case 'http':
-        this.rows.push({ event, text: `${event.method} ${event.url} ${event.status}` });
-        break;
-      case 'stderr':
-      case 'build':
-        for (const text of event.text.split(/\r?\n/)) if (text.trim()) this.rows.push({ event, text });
+        for (const finding of event.findings)
+          this.findings.push({ ...finding, index: this.findings.length, open: {} });
         break;
       case 'finished':
         this.finished = event;
@@ -108,4 +94,9 @@ export function foldOf<State>(
     while (fold.seen < job.events.length) step(fold.state, job.events[fold.seen++]!);
     return fold.state;
   };
+}
+
+/** What shows whether its findings have gone: a check would leave out those that only a probe finds. */
+export function repeatOf({ kind }: JobView): { type: 'check' | 'probe'; title: string } {
+  return kind === 'probe' ? { type: 'probe', title: 'Probe again' } : { type: 'check', title: 'Check again' };
 }

@@ -3,7 +3,9 @@ import './base.css';
 import './controls/controls.css';
 import { options, render, type ComponentChildren } from 'preact';
 import { visible } from '../../server/src/formats/words.ts';
+import { Guard } from './controls/guard.tsx';
 import { send } from './editor.ts';
+import { Viewer } from './screens/trace/viewer.tsx';
 import { Shell } from './shell/shell.tsx';
 import { startDrawing } from './state.ts';
 
@@ -14,5 +16,19 @@ options.vnode = ({ props }) => {
   if (props?.children) props.children = spelt(props.children) as ComponentChildren;
 };
 
-startDrawing(() => render(<Shell />, document.body));
+const isViewer = document.body.dataset.view === 'file';
+startDrawing(() =>
+  render(
+    isViewer ? (
+      <main>
+        <Guard>
+          <Viewer />
+        </Guard>
+      </main>
+    ) : (
+      <Shell />
+    ),
+    document.body,
+  ),
+);
 send({ type: 'ready' });

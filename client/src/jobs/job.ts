@@ -26,6 +26,8 @@ export class Job {
   readonly messages: JobMessage[] = [];
   /** Only while it runs. */
   process?: JobProcess;
+  /** Its worker's, which is part of its trace's name. */
+  pid?: number;
   /** Settles once the job and all that it started have ended. */
   ended: Promise<void> = Promise.resolve();
   finished?: Extract<JobEvent, { type: 'finished' }>;

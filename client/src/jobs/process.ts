@@ -54,6 +54,10 @@ export class JobProcess {
     this.send(start);
   }
 
+  get pid(): number | undefined {
+    return this.worker.pid;
+  }
+
   get elapsedMs(): number {
     return performance.now() - this.startedAt;
   }

@@ -91,6 +91,7 @@ export class JobStore {
       { ...editorHost(this.context.secrets, questions.token, (subject.picks ??= new Map())), ...host },
       { events: (events) => this.take(job, events), trouble: (text) => this.log.error(text) },
     );
+    job.pid = job.process.pid;
     job.ended = job.process.ended.then(() => {
       job.process = undefined;
       questions.cancel();
@@ -131,7 +132,8 @@ export class JobStore {
     this.changed.fire(job);
   }
 
-  private take(job: Job, events: JobEvent[]): void {
+  /** Further events of a job. */
+  take(job: Job, events: JobEvent[]): void {
     job.add(events);
     this.received.fire({ job, events });
     for (const event of job.process ? events : []) {

@@ -1,23 +1,54 @@
 import * as vscode from 'vscode';
-import type { FromTrace } from '../../../server/src/formats/inspector/trace.ts';
+import type { FromTrace, ToTrace } from '../../../server/src/formats/inspector/trace.ts';
 import type { App } from '../app.ts';
+import { TraceViewer } from './viewer.ts';
 
-const FRAME_SCHEME = 'mcp-assay-frame';
+const EVENT_SCHEME = 'mcp-assay-event';
 
-export function registerTrace({ context, jobs, inspector }: App): void {
-  inspector.channel<never, FromTrace>('trace', ({ job, seq }) => {
-    const frame = vscode.Uri.from({
-      scheme: FRAME_SCHEME,
-      path: `/frame-${seq}.json`,
-      query: job,
-      fragment: `${seq}`,
+/** The client's side of the Trace screen, and of the viewer for trace files. */
+export class Traces {
+  /** The events that are open in an editor, by the URI's query. */
+  private readonly texts = new Map<string, string>();
+  private opened = 0;
+
+  constructor(private readonly app: App) {
+    const { context, jobs, inspector } = app;
+    inspector.channel<never, FromTrace>('trace', (message) => {
+      if (message.type !== 'openEvent') return undefined;
+      const text = jobs.get(message.job)?.traffic.texts.get(message.seq);
+      return text && this.showText(`event-${message.seq}`, text, inspector.otherColumn);
     });
-    return vscode.window.showTextDocument(frame, { viewColumn: inspector.otherColumn });
-  });
-  context.subscriptions.push(
-    vscode.workspace.registerTextDocumentContentProvider(FRAME_SCHEME, {
-      provideTextDocumentContent: ({ query, fragment }) =>
-        jobs.get(query)?.traffic.texts.get(Number(fragment)),
-    }),
-  );
+    context.subscriptions.push(
+      vscode.workspace.registerTextDocumentContentProvider(EVENT_SCHEME, {
+        provideTextDocumentContent: ({ query }) => this.texts.get(query),
+      }),
+      vscode.workspace.onDidCloseTextDocument(
+        ({ uri }) => uri.scheme === EVENT_SCHEME && this.texts.delete(uri.query),
+      ),
+    );
+  }
+
+  view(file: vscode.Uri, panel: vscode.WebviewPanel): TraceViewer {
+    return new TraceViewer(file, panel, {
+      extension: this.app.context.extensionUri,
+      judge: (cassette) => this.judge(cassette),
+      showText: (name, text) => this.showText(name, text, vscode.ViewColumn.Beside),
+    });
+  }
+
+  private async judge(cassette: vscode.Uri): Promise<ToTrace> {
+    const folder = vscode.workspace.getWorkspaceFolder(cassette);
+    if (!folder) return { type: 'verdict', message: 'Not judged: open the folder that holds its case.' };
+    const { judgeCassette } = await import('../cassette-verdict.ts');
+    return { type: 'verdict', ...(await judgeCassette(folder.uri.fsPath, cassette.fsPath)) };
+  }
+
+  private showText(name: string, text: string, viewColumn: vscode.ViewColumn): Thenable<unknown> {
+    const query = String(++this.opened);
+    this.texts.set(query, text);
+    const path = `/${name}.${/^\s*[[{]/.test(text) ? 'json' : 'log'}`;
+    return vscode.window.showTextDocument(vscode.Uri.from({ scheme: EVENT_SCHEME, path, query }), {
+      viewColumn,
+    });
+  }
 }

@@ -73,12 +73,10 @@ export class Cassettes {
     return rm(join(this.root, file), { force: true });
   }
 
-  private async read(path: string): Promise<Cassette> {
+  async read(path: string): Promise<Cassette> {
     const file = workspacePath(this.root, path);
     const refuse = (line: number, cause: string): never => {
-      throw new InputError(
-        `${file}:${line}: ${cause} Remove the cassette, or record it again with --mode live.`,
-      );
+      throw new InputError(`${file}:${line}: ${cause} Remove the cassette, or record it again in live mode.`);
     };
     const lines = this.paths.restoreIn(await readText(path, file)).split('\n');
     const events = lines.flatMap((line, index) => {

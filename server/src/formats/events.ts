@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { Readiness } from './readiness.ts';
 import { Finding, NotMeasured, ServerSummary } from './finding.ts';
 import { FORMATS, RUN_MODES } from './names.ts';
 import { TrialReport } from './run-report.ts';
@@ -55,6 +56,7 @@ export const EventBody = z.discriminatedUnion('type', [
     error: z.string().optional().describe('Why the job could not do its work.'),
     called: z.array(z.string()).optional(),
     not_measured: z.array(NotMeasured).optional(),
+    readiness: Readiness.optional(),
   }),
 ]);
 export type EventBody = z.infer<typeof EventBody>;

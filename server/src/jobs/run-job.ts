@@ -1,6 +1,5 @@
 import { EXIT, InputError, messageOf } from '../formats/errors.ts';
 import type { EventBody, JobEvent } from '../formats/events.ts';
-import type { FindingsReport } from '../formats/finding.ts';
 import type { Host } from '../formats/host.ts';
 import type { JobContext, JobResult } from '../formats/job.ts';
 import { FORMATS } from '../formats/names.ts';
@@ -54,8 +53,15 @@ export async function runJob<Report>(
     result = signal.aborted ? { exitCode: EXIT.cancelled, error: 'Cancelled.' } : failure(error);
   }
   result = redactor.redact(result);
-  const { called, not_measured } = (result.report ?? {}) as Partial<FindingsReport>;
-  emit({ type: 'finished', exit_code: result.exitCode, error: result.error, called, not_measured });
+  const { called, not_measured, readiness } = (result.report ?? {}) as EventBody & { type: 'finished' };
+  emit({
+    type: 'finished',
+    exit_code: result.exitCode,
+    error: result.error,
+    called,
+    not_measured,
+    readiness,
+  });
   finished = true;
   return { ...result, traceFile: await trace?.close() };
 }

@@ -1,13 +1,7 @@
+import { lostPoints } from '../formats/lost-points.ts';
 import type { AnyReadiness, ProbeReport } from '../formats/probe-report.ts';
 import { findingsTable, plain, table } from './markdown.ts';
-import {
-  casesLine,
-  explanationOf,
-  floorLines,
-  lostPoints,
-  readinessLine,
-  statusOf,
-} from './probe-summary.ts';
+import { casesLine, explanationOf, floorLines, readinessLine, statusOf } from './probe-summary.ts';
 import { probeExitCode } from './probe-verdict.ts';
 
 /** A stored report may name any address, and a page that shows an image fetches it. */

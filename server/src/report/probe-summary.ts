@@ -2,9 +2,7 @@
 import { remedyFor } from '../formats/probe-reasons.ts';
 import type { AnyReadiness, CaseResult, ProbeReport } from '../formats/probe-report.ts';
 import type { ReadinessGate } from '../formats/readiness.ts';
-import { count, listOf } from '../formats/words.ts';
-
-const NAMED_TOOLS = 4;
+import { count } from '../formats/words.ts';
 
 export type CaseStatus = 'passed' | 'not exercised' | 'failed' | 'errored';
 
@@ -39,19 +37,6 @@ export function readinessLine({
     ...(not_measured > 0 ? [`${count(not_measured, 'point')} not measured`] : []),
   ];
   return `Readiness ${score}/100 (${asides.join('; ')})`;
-}
-
-/** Each reason once, with the tools that lost points for it. */
-export function lostPoints({ checks }: AnyReadiness['areas'][number]): { label: string; hint: string }[] {
-  const byReason = new Map<string, { tools: Set<string>; hint: string }>();
-  for (const { reason, tool, hint } of checks) {
-    if (!byReason.has(reason)) byReason.set(reason, { tools: new Set(), hint });
-    if (tool !== undefined) byReason.get(reason)?.tools.add(tool);
-  }
-  return [...byReason].map(([reason, { tools, hint }]) => ({
-    label: tools.size > 0 ? `${reason} (${listOf([...tools], NAMED_TOOLS)})` : reason,
-    hint,
-  }));
 }
 
 export function floorLines(gate: ReadinessGate | undefined): { passed: boolean; text: string }[] {

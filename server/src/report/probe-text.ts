@@ -1,15 +1,9 @@
+import { lostPoints } from '../formats/lost-points.ts';
 import type { AnyReadiness, CaseResult, ProbeReport } from '../formats/probe-report.ts';
 import { clip } from '../formats/words.ts';
 import { findingsText, type TextOptions } from './findings-text.ts';
 import { printable } from './printable.ts';
-import {
-  casesLine,
-  explanationOf,
-  floorLines,
-  lostPoints,
-  readinessLine,
-  statusOf,
-} from './probe-summary.ts';
+import { casesLine, explanationOf, floorLines, readinessLine, statusOf } from './probe-summary.ts';
 import { notMeasuredText, summaryLine } from './summary-text.ts';
 import { wrap } from './wrap.ts';
 

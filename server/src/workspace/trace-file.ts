@@ -1,8 +1,8 @@
-import { createWriteStream, readdirSync, rmSync } from 'node:fs';
+import { createWriteStream, existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { finished } from 'node:stream/promises';
 import type { JobEvent } from '../formats/events.ts';
-import { makeLocalPart } from './local-folder.ts';
+import { localPath, makeLocalPart } from './local-folder.ts';
 
 const KEPT_TRACES = 20;
 const TRACE_NAME = /^\d{4}-\d\d-\d\dT[\d-]+Z-\w+-\d+\.trace\.jsonl$/;
@@ -36,4 +36,12 @@ export function openTrace(root: string, job: string): TraceWriter | undefined {
     write: (event) => void stream.write(`${JSON.stringify(event)}\n`),
     close: () => (stream.end(), written),
   };
+}
+
+/** The trace that a process wrote for a job, unless it has been pruned. */
+export function findTrace(root: string, job: string, pid: number): string | undefined {
+  const folder = localPath(root, 'traces');
+  const names = existsSync(folder) ? readdirSync(folder).sort() : [];
+  const name = names.findLast((each) => each.endsWith(`-${job}-${pid}.trace.jsonl`));
+  return name && join(folder, name);
 }

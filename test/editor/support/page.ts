@@ -8,9 +8,9 @@ import { loadThemes } from './themes.ts';
 import { projectRoot } from './vsix.ts';
 
 const ORIGIN = 'http://inspector.localhost';
-const HTML = `<!doctype html><html lang="en"><head><meta charset="utf-8"><title>MCP Assay</title>
+const html = (view) => `<!doctype html><html lang="en"><head><meta charset="utf-8"><title>MCP Assay</title>
 <style id="defaults"></style><link rel="stylesheet" href="inspector.css"></head>
-<body><script src="inspector.js"></script></body></html>`;
+<body data-view="${view}"><script src="inspector.js"></script></body></html>`;
 
 /** What axe-core rates serious or critical, in a page or a webview's frame. */
 export async function seriousViolations(within) {
@@ -34,7 +34,13 @@ export function jobMessages(...jobs) {
 }
 
 /** Needs `npm run build` first. `sent` collects what the page sends to the editor, and `onMessage` may answer it. */
-export async function openPage({ programs = findPrograms(), width = 900, height = 700, onMessage } = {}) {
+export async function openPage({
+  programs = findPrograms(),
+  width = 900,
+  height = 700,
+  view = 'inspector',
+  onMessage,
+} = {}) {
   const themes = await loadThemes(programs);
   const browser = await chromium.launch({ executablePath: programs.browser, args: ['--disable-gpu'] });
   const page = await browser.newPage({ viewport: { width, height } });
@@ -42,7 +48,7 @@ export async function openPage({ programs = findPrograms(), width = 900, height 
   page.on('pageerror', (error) => errors.push(error.stack));
   await page.route('**', (route) => {
     const { pathname } = new URL(route.request().url());
-    if (pathname === '/') return route.fulfill({ contentType: 'text/html', body: HTML });
+    if (pathname === '/') return route.fulfill({ contentType: 'text/html', body: html(view) });
     return route.fulfill({ body: readFileSync(join(projectRoot, 'dist/webview', pathname)) });
   });
   await page.exposeFunction('toEditor', (message) => void (sent.push(message), onMessage?.(message)));
@@ -67,10 +73,13 @@ export async function openPage({ programs = findPrograms(), width = 900, height 
     errors,
     /** `dark`, `light` or `contrast`. */
     setTheme,
-    /** Sends messages as the editor would, and waits until they are drawn. */
+    /** Sends messages as the editor would, and waits until they are drawn. A file's `bytes` are given as text. */
     post: (...messages) =>
       page.evaluate((json) => {
-        for (const data of JSON.parse(json)) window.dispatchEvent(new MessageEvent('message', { data }));
+        for (const data of JSON.parse(json, (key, value) =>
+          key === 'bytes' ? new TextEncoder().encode(value) : value,
+        ))
+          window.dispatchEvent(new MessageEvent('message', { data }));
         return new Promise((resolve) => requestAnimationFrame(resolve));
       }, JSON.stringify(messages)),
     /** One picture of the page in each theme, wide and at 400 px. Yields what axe-core finds in any of them. */

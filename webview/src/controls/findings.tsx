@@ -1,12 +1,12 @@
 import './findings.css';
 import type { ComponentChildren, VNode } from 'preact';
-import { useMemo, useState } from 'preact/hooks';
+import { useMemo } from 'preact/hooks';
 import type { Evidence } from '../../../server/src/formats/finding.ts';
 import { groupFindings } from '../../../server/src/formats/groups.ts';
 import { count } from '../../../server/src/formats/words.ts';
 import { Button, Icon, Paged, Toggle } from './button.tsx';
 import { send } from '../editor.ts';
-import { navigate } from '../state.ts';
+import { navigate, redraw } from '../state.ts';
 import type { JobView, ListedFinding } from '../job-view.ts';
 import { PatchOffer } from './patch.tsx';
 
@@ -29,9 +29,18 @@ export function Findings({ findings, ...shared }: Shared & { findings: ListedFin
   );
 }
 
+/** Kept with the finding, so that a visit to another tab closes nothing. */
+function openState(
+  finding: ListedFinding,
+  part: 'repeats' | 'evidence',
+  initial: boolean,
+): [boolean, (open: boolean) => void] {
+  return [finding.open[part] ?? initial, (open) => ((finding.open[part] = open), redraw())];
+}
+
 function Group({ group, ...shared }: Shared & { group: ListedFinding[] }): VNode {
-  const [open, setOpen] = useState(false);
   const first = group[0]!;
+  const [open, setOpen] = openState(first, 'repeats', false);
   const draw = (finding: ListedFinding): VNode => (
     <li key={finding.index}>
       <Details finding={finding} first={first} {...shared} />
@@ -64,7 +73,11 @@ function Details(props: Shared & { finding: ListedFinding; first: ListedFinding 
   const { finding, first, job, extra } = props;
   const { index, rule, code, remedy, location, evidence = [], patches = [] } = finding;
   // When the server never started, its last words are the whole story.
-  const [evidenceOpen, setEvidenceOpen] = useState(job.tools === undefined && finding.severity === 'error');
+  const [evidenceOpen, setEvidenceOpen] = openState(
+    finding,
+    'evidence',
+    job.tools === undefined && finding.severity === 'error',
+  );
   const isFirst = finding === first;
   return (
     <>

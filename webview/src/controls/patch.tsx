@@ -5,7 +5,7 @@ import type { PatchAddress } from '../../../server/src/formats/inspector/shell.t
 import { Button, Icon } from './button.tsx';
 import { Diff } from './diff.tsx';
 import { send } from '../editor.ts';
-import type { JobView } from '../job-view.ts';
+import { repeatOf, type JobView } from '../job-view.ts';
 
 /** A safe patch applies at a click; one that needs review shows its change first. */
 export function PatchOffer({
@@ -20,15 +20,26 @@ export function PatchOffer({
   const [previewing, setPreviewing] = useState(false);
   const { title, safety, edits = [] } = patch;
   const outcome = job.outcomeOf(address);
+  const again = repeatOf(job);
   if (edits.length === 0) return null;
   if (outcome) {
     return (
-      <span class="fact" role="status">
-        <Icon name={outcome === 'applied' ? 'check' : 'warning'} />
-        {outcome === 'applied'
-          ? 'Applied. Check again to confirm.'
-          : 'Not applied: that text has changed. Check again.'}
-      </span>
+      <>
+        <span class="fact" role="status">
+          <Icon name={outcome === 'applied' ? 'check' : 'warning'} />
+          {outcome === 'applied' ? 'Applied.' : 'Not applied: that text has changed.'}
+        </span>
+        {job.finished && (
+          <Button
+            look="link"
+            icon="play"
+            title="Save, rebuild and look again"
+            onClick={() => send({ type: again.type })}
+          >
+            {again.title}
+          </Button>
+        )}
+      </>
     );
   }
   const apply = (): void => send({ type: 'apply', address });

@@ -4,41 +4,73 @@ import { EXIT } from '../../../server/src/formats/errors.ts';
 import { count } from '../../../server/src/formats/words.ts';
 import { Button, Icon } from '../controls/button.tsx';
 import { send } from '../editor.ts';
-import type { JobView } from '../job-view.ts';
+import { repeatOf, type JobView } from '../job-view.ts';
 import { assessment, runningJob, state } from '../state.ts';
 import { duration } from '../units.ts';
 
 const NOUNS = { error: 'error', warning: 'warning', info: 'suggestion' } as const;
+const OFFERS = {
+  check: { title: 'Check', hint: 'Lint the catalog and run the quick probes' },
+  probe: { title: 'Probe', hint: 'Run the whole battery and the probe manifest, and score readiness' },
+};
 
 /** The server, and the job that is running or else the last verdict on it. */
 export function Header(): VNode | null {
+  if (state.jobs.length === 0) return null;
   const job = runningJob() ?? assessment();
-  if (!job) return null;
-  const { finished, stopping } = job;
-  const { server, tools } = state.jobs.findLast((each) => each.server) ?? job;
-  const facts = [server?.version, server?.transport, server && `MCP ${server.protocol}`];
-  if (tools !== undefined) facts.push(count(tools, 'tool'));
-  const action = finished ? 'Check again' : stopping ? 'Force stop' : 'Cancel';
+  const server =
+    job && !job.server && job === assessment()
+      ? undefined
+      : state.jobs.findLast((each) => each.server)?.server;
+  const isConnected = state.jobs.some((each) => each.server && !each.finished);
+  const tools = state.catalog?.catalog.tools.length ?? job?.tools;
+  const facts = server ? [server.version, server.transport, `MCP ${server.protocol}`] : [];
+  if (server && tools !== undefined) facts.push(count(tools, 'tool'));
   return (
     <header>
       <div class="identity">
-        <h1>{job.server?.name ?? state.subject}</h1>
+        <h1>{server?.name ?? state.subject}</h1>
         <span class="muted">{facts.filter(Boolean).join(' · ')}</span>
       </div>
       <div class="state">
         <span role="status">
-          {finished ? <Verdict job={job} exitCode={finished.exit_code} /> : <Step job={job} />}
+          {job &&
+            (job.finished ? <Verdict job={job} exitCode={job.finished.exit_code} /> : <Step job={job} />)}
         </span>
-        {finished ? <span class="muted">{duration(finished.at_ms)}</span> : <Wait job={job} />}
+        {job &&
+          (job.finished ? <span class="muted">{duration(job.finished.at_ms)}</span> : <Wait job={job} />)}
+        <span class="connection muted">
+          <Fact
+            icon={isConnected ? 'circle-filled' : 'circle'}
+            text={isConnected ? 'Connected' : 'Not connected'}
+          />
+        </span>
       </div>
-      <Button
-        look={finished ? 'primary' : 'secondary'}
-        icon={finished ? 'play' : 'stop-circle'}
-        onClick={() => send(finished ? { type: 'check' } : { type: 'cancel', job: job.id })}
-      >
-        {action}
-      </Button>
+      <Actions job={job} />
     </header>
+  );
+}
+
+/** The first button stays one element, so that the keyboard's focus survives a job's start and end. */
+function Actions({ job }: { job: JobView | undefined }): VNode {
+  const isRunning = job && !job.finished;
+  const { type, title } = job ? repeatOf(job) : ({ type: 'check', title: 'Check server' } as const);
+  const other = type === 'check' ? 'probe' : 'check';
+  return (
+    <div class="header-actions">
+      <Button
+        look={isRunning ? 'secondary' : 'primary'}
+        icon={isRunning ? 'stop-circle' : 'play'}
+        onClick={() => send(isRunning ? { type: 'cancel', job: job.id } : { type })}
+      >
+        {isRunning ? (job.stopping ? 'Force stop' : 'Cancel') : title}
+      </Button>
+      {!isRunning && (
+        <Button look="secondary" title={OFFERS[other].hint} onClick={() => send({ type: other })}>
+          {OFFERS[other].title}
+        </Button>
+      )}
+    </div>
   );
 }
 
@@ -68,7 +100,7 @@ function Wait({ job }: { job: JobView }): VNode | null {
 function Verdict({ job, exitCode }: { job: JobView; exitCode: number }): VNode {
   if (exitCode === EXIT.cancelled) return <Fact icon="circle-slash" text="Cancelled" />;
   if (exitCode === EXIT.unreachable) return <Fact icon="error" text="Could not reach the server" />;
-  if (exitCode === EXIT.badInput) return <Fact icon="error" text="Could not check" />;
+  if (exitCode === EXIT.badInput) return <Fact icon="error" text={`Could not ${job.kind}`} />;
   if (job.findings.length === 0) return <Fact icon="pass" text="No findings" />;
   return (
     <>

@@ -1,5 +1,6 @@
 import './shell.css';
 import type { VNode } from 'preact';
+import { Guard } from '../controls/guard.tsx';
 import { Tabs } from '../controls/tabs.tsx';
 import { SCREENS } from '../screens/index.ts';
 import { useKept } from '../state.ts';
@@ -14,7 +15,9 @@ export function Shell(): VNode {
       <main>
         <Tabs label="Screens" tabs={SCREENS} value={id} set={setScreen} />
         <div class="screen" role="tabpanel" aria-label={title}>
-          <View key={id} />
+          <Guard key={id}>
+            <View />
+          </Guard>
         </div>
       </main>
     </>

@@ -1,1 +1,18 @@
-export type FromTrace = { type: 'openEvent'; job: string; seq: number };
+import type { TrialReport } from '../run-report.ts';
+
+/** What the viewer of a trace file or cassette is sent. */
+export type ToTrace =
+  /** A long file shows a part at a time, from 0. `line` is the number of the part's first line. */
+  | { type: 'part'; part: number; line: number; isCassette: boolean }
+  /** Whole lines, as UTF-8: bytes cross to the page without being encoded again. */
+  | { type: 'lines'; bytes: Uint8Array }
+  | { type: 'partEnd'; more: boolean }
+  | { type: 'refused'; message: string }
+  /** A cassette against its case as it is now, or why there is no verdict. */
+  | { type: 'verdict'; report?: TrialReport; message?: string };
+
+export type FromTrace =
+  /** In a file, `seq` is the line. */
+  | { type: 'openEvent'; job: string; seq: number }
+  | { type: 'showPart'; part: number }
+  | { type: 'openAsText' };

@@ -4,21 +4,32 @@ import { EXIT } from '../../../../server/src/formats/errors.ts';
 import { Button } from '../../controls/button.tsx';
 import { EmptyState } from '../../controls/empty-state.tsx';
 import { Findings } from '../../controls/findings.tsx';
+import { useKeptScroll } from '../../controls/scroll.ts';
 import { send } from '../../editor.ts';
 import type { JobView } from '../../job-view.ts';
-import { assessment } from '../../state.ts';
+import { assessment, state } from '../../state.ts';
+import { ContextWindow } from './context.tsx';
 import { Failure, NotMeasuredList, Notes } from './outcome.tsx';
+import { ReadinessAreas } from './readiness.tsx';
 
 export function Overview(): VNode {
   const job = assessment();
+  const scroll = useKeptScroll(job);
   if (!job) return <Welcome />;
+  const { findings, finished } = job;
   return (
-    <section key={job.id} class="results" aria-label="Findings">
-      <Failure job={job} />
-      <Notes notes={job.notes} />
-      {job.findings.length > 0 ? <Findings job={job} findings={job.findings} /> : <NoFindings job={job} />}
-      <NotMeasuredList entries={job.finished?.not_measured ?? []} />
-    </section>
+    <div key={job.id} class="overview" tabIndex={0} ref={scroll}>
+      <section aria-label="Findings">
+        <Failure job={job} />
+        <Notes notes={job.notes} />
+        {findings.length > 0 ? <Findings job={job} findings={findings} /> : <NoFindings job={job} />}
+        <NotMeasuredList entries={finished?.not_measured ?? []} />
+      </section>
+      <div class="measures">
+        {state.catalog && <ContextWindow {...state.catalog} />}
+        {finished?.readiness && <ReadinessAreas {...finished.readiness} />}
+      </div>
+    </div>
   );
 }
 

@@ -11,11 +11,12 @@ const NAMED_TOOLS = 12;
 
 /** Why the job could not do its work, unless a finding already tells that. */
 export function Failure({ job }: { job: JobView }): VNode | null {
-  const { finished, step, rows, findings } = job;
+  const { finished, step, events, findings } = job;
   if (!finished?.error || finished.exit_code === EXIT.cancelled) return null;
   if (findings.some(({ message }) => message === finished.error)) return null;
-  const output = rows.filter(({ event }) => event.type === 'stderr' || event.type === 'build');
-  const lastWords = output.slice(-LAST_WORDS).map(({ text }) => clip(text, 400));
+  const output = events.filter((event) => event.type === 'stderr' || event.type === 'build');
+  const lines = output.slice(-LAST_WORDS).flatMap(({ text }) => text.trim().split(/\r?\n/));
+  const lastWords = lines.slice(-LAST_WORDS).map((line) => clip(line, 400));
   return (
     <div class="entry failure" role="alert">
       <Icon name="error" />

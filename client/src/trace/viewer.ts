@@ -1,0 +1,108 @@
+import { basename } from 'node:path';
+import * as vscode from 'vscode';
+import { InputError, messageOf } from '../../../server/src/formats/errors.ts';
+import type { FromInspector } from '../../../server/src/formats/inspector/shell.ts';
+import type { FromTrace, ToTrace } from '../../../server/src/formats/inspector/trace.ts';
+import { MAX_BYTES } from '../../../server/src/formats/limits.ts';
+import {
+  bytesOf,
+  countLineBreaks,
+  kindOfTrace,
+  wholeLines,
+} from '../../../server/src/workspace/trace-reader.ts';
+import { loadPage } from '../panel.ts';
+
+export interface ViewerServices {
+  extension: vscode.Uri;
+  judge(cassette: vscode.Uri): Promise<ToTrace>;
+  showText(name: string, text: string): unknown;
+}
+
+/** Streams one trace file or cassette to its page. It only reads, so it needs no trust. */
+export class TraceViewer {
+  /** Where each part that has been reached begins. */
+  private readonly parts = [{ offset: 0, line: 1 }];
+  private part = 0;
+  private isCassette = false;
+  /** Counts up whenever the reading under way is no longer wanted. */
+  private reading = 0;
+
+  constructor(
+    private readonly uri: vscode.Uri,
+    private readonly panel: vscode.WebviewPanel,
+    private readonly services: ViewerServices,
+  ) {
+    panel.webview.onDidReceiveMessage((message: FromInspector) => {
+      if (message.type === 'ready') void this.show(0);
+      if (message.type === 'screen') void this.receive(message.message as FromTrace);
+    });
+    // The case may have been edited in another tab.
+    const saves = vscode.workspace.onDidSaveTextDocument(
+      ({ fileName }) => /\.jsonl?$/.test(fileName) && this.judge(),
+    );
+    panel.onDidDispose(() => (this.reading++, saves.dispose()));
+    loadPage(panel.webview, services.extension, 'file');
+  }
+
+  private receive(message: FromTrace): unknown {
+    if (message.type === 'showPart') return this.show(message.part);
+    if (message.type === 'openEvent') return this.openLine(message.seq);
+    return vscode.commands.executeCommand('vscode.openWith', this.uri, 'default');
+  }
+
+  private post(message: ToTrace): Thenable<boolean> {
+    return this.panel.webview.postMessage({ type: 'screen', screen: 'trace', message });
+  }
+
+  /** A revision from git is no file on disk. */
+  private async linesFrom(offset: number): Promise<AsyncIterable<Buffer>> {
+    if (this.uri.scheme === 'file') return wholeLines(bytesOf(this.uri.fsPath, offset));
+    return wholeLines([Buffer.from(await vscode.workspace.fs.readFile(this.uri)).subarray(offset)]);
+  }
+
+  private async show(part: number): Promise<unknown> {
+    const start = this.parts[part];
+    if (!start) return;
+    const reading = ++this.reading;
+    const name = basename(this.uri.path);
+    const next = { ...start };
+    this.part = part;
+    try {
+      for await (const bytes of await this.linesFrom(start.offset)) {
+        if (reading !== this.reading) return;
+        if (next.offset - start.offset >= MAX_BYTES) {
+          this.parts[part + 1] = next;
+          return await this.post({ type: 'partEnd', more: true });
+        }
+        if (next.offset === 0) this.isCassette = kindOfTrace(bytes, name) === 'cassette';
+        if (next.offset === start.offset)
+          void this.post({ type: 'part', part, line: start.line, isCassette: this.isCassette });
+        // A Buffer would be sent as JSON, and a view with all of the memory behind it.
+        void this.post({ type: 'lines', bytes: new Uint8Array(bytes) });
+        next.offset += bytes.length;
+        next.line += countLineBreaks(bytes);
+      }
+      if (next.offset === 0) throw new InputError(`${name} is empty.`);
+      await this.post({ type: 'partEnd', more: false });
+      await this.judge();
+    } catch (error) {
+      if (reading === this.reading) await this.post({ type: 'refused', message: messageOf(error) });
+    }
+  }
+
+  private async judge(): Promise<void> {
+    if (this.isCassette && this.uri.scheme === 'file') await this.post(await this.services.judge(this.uri));
+  }
+
+  private async openLine(wanted: number): Promise<unknown> {
+    let { offset, line } = this.parts[this.part]!;
+    for await (const bytes of await this.linesFrom(offset)) {
+      const text = bytes.toString().split('\n')[wanted - line];
+      if (text) {
+        const event = JSON.parse(text.trim()) as { text?: unknown };
+        return this.services.showText(`line-${wanted}`, typeof event.text === 'string' ? event.text : text);
+      }
+      line += countLineBreaks(bytes);
+    }
+  }
+}

@@ -1,0 +1,50 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { lostPoints } from '../../../../server/src/formats/lost-points.ts';
+import type { Readiness, ReadinessArea } from '../../../../server/src/formats/readiness.ts';
+import { Toggle } from '../../controls/button.tsx';
+import { Meter } from './meter.tsx';
+
+export function ReadinessAreas({ score, not_measured, areas }: Readiness): VNode {
+  return (
+    <section aria-label="Readiness">
+      <h2>Readiness</h2>
+      <p class="lead muted">
+        {score} of 100.{not_measured > 0 && ` Of the rest, ${not_measured} could not be measured (hatched).`}
+      </p>
+      <ul class="meters">
+        {areas.map((area) => (
+          <Area key={area.name} {...area} />
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+function Area(area: ReadinessArea): VNode {
+  const [open, setOpen] = useState(false);
+  const lost = lostPoints(area);
+  const title = area.name[0]!.toUpperCase() + area.name.slice(1).replace('-', ' ');
+  return (
+    <li>
+      {lost.length > 0 ? (
+        <Toggle open={open} set={setOpen}>
+          {title}
+        </Toggle>
+      ) : (
+        <span class="whole">{title}</span>
+      )}
+      <Meter share={area.score / 100} unknown={area.not_measured / 100} />
+      <span class="muted">{area.score}</span>
+      {open && (
+        <ul class="lost">
+          {lost.map(({ label, hint }) => (
+            <li key={label}>
+              {hint} <span class="muted">{label}</span>
+            </li>
+          ))}
+        </ul>
+      )}
+    </li>
+  );
+}

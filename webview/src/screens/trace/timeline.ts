@@ -1,0 +1,82 @@
+import type { ShownEvent, TrialKey } from '../../../../server/src/formats/inspector/shell.ts';
+import type { TrialReport } from '../../../../server/src/formats/run-report.ts';
+import { foldOf, type EventOf } from '../../job-view.ts';
+import { readEvent, type Reading } from './rows.ts';
+
+/** Past this, output is no longer given a row for each line. */
+const SPLIT_ROWS = 500_000;
+
+export interface Row extends Reading {
+  event: ShownEvent;
+  /** For a trial's event: its line in the cassette. */
+  line?: number;
+}
+
+export interface Trial extends TrialKey {
+  rows: Row[];
+  lines: number;
+  report?: TrialReport;
+  /** Until its end: the connections that its calls went out on. */
+  sessions: Set<number>;
+  /** How the frame of its latest call will read, until that frame is seen. */
+  awaited?: { label: string; text: string };
+}
+
+/** A job's or a file's events as rows: all of them, and those of each trial. */
+export class Timeline {
+  readonly rows: Row[] = [];
+  readonly trials = new Map<number, Trial>();
+  private readonly active = new Set<Trial>();
+
+  /** Throws if the event lacks what its type promises, as a line of a file may. */
+  add(event: ShownEvent): void {
+    const trial = event.type === 'trial' ? this.follow(event) : undefined;
+    if (event.type === 'judged') this.trialAt(event.trial, event.report).report = event.report;
+    if (event.type === 'frame') this.findCaller(event);
+    const reading = readEvent(event);
+    if (!reading) return;
+    if (typeof reading.text !== 'string' || typeof reading.label !== 'string')
+      throw new TypeError('No text.');
+    const isSplit = reading.kind === 'output' && this.rows.length < SPLIT_ROWS;
+    for (const text of isSplit ? (reading.text.match(/^.*\S.*$/gm) ?? []) : [reading.text]) {
+      const row: Row = isSplit ? { ...reading, text, event } : Object.assign(reading, { event });
+      this.rows.push(row);
+      if (trial) trial.rows.push(Object.assign(row, { line: trial.lines }));
+      if (event.type !== 'stderr') continue;
+      for (const each of this.active) if (each.sessions.has(event.session)) each.rows.push(row);
+    }
+  }
+
+  private trialAt(index: number, { case_id, model, repeat }: TrialKey): Trial {
+    if (!this.trials.has(index))
+      this.trials.set(index, { case_id, model, repeat, rows: [], lines: 0, sessions: new Set() });
+    return this.trials.get(index)!;
+  }
+
+  private follow({ trial: index, event }: EventOf<'trial'>): Trial | undefined {
+    if (event.type === 'trial') this.active.add(this.trialAt(index, event));
+    const trial = this.trials.get(index);
+    if (!trial) return undefined;
+    trial.lines++;
+    if (event.type === 'call')
+      trial.awaited = { label: `tools/call ${event.tool}`, text: JSON.stringify(event.arguments) };
+    if (event.type === 'end') this.active.delete(trial);
+    return trial;
+  }
+
+  /** Trials run side by side, and frames do not say whose they are. */
+  private findCaller({ kind, label, text, session }: EventOf<'frame'>): void {
+    if (kind !== 'request' || this.active.size === 0) return;
+    const caller = [...this.active].find(
+      ({ awaited }) => awaited?.label === label && text.includes(awaited.text),
+    );
+    if (!caller) return;
+    caller.sessions.add(session);
+    caller.awaited = undefined;
+  }
+}
+
+export const timelineOf = foldOf(
+  () => new Timeline(),
+  (timeline, event) => timeline.add(event),
+);
