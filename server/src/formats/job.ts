@@ -1,7 +1,7 @@
 import type { ExitCode } from './errors.ts';
 import type { EventBody, JobEvent } from './events.ts';
 import type { Host } from './host.ts';
-import type { Revision } from './names.ts';
+import type { Partition, Revision, RunMode } from './names.ts';
 import type { ServerChoice } from './target.ts';
 
 /** What every job on a live server takes. */
@@ -23,6 +23,38 @@ export interface CheckRequest extends ServerRequest {
   vouch?: boolean;
   /** The user's word that the unmarked tools only read, for this run. */
   confirmReadOnly?: boolean;
+}
+
+export interface RunRequest extends ServerRequest {
+  /** With none, the workspace's case files. */
+  files: readonly string[];
+  preset?: string;
+  mode?: RunMode;
+  /** A saved catalog, in place of a server. */
+  toolsFile?: string;
+  surface?: string;
+  cases?: string[];
+  categories?: string[];
+  partitions?: Partition[];
+  skipUnavailable?: boolean;
+  models?: string[];
+  repeat?: number;
+  /** Replay: send the recorded calls to today's server. */
+  execute?: boolean;
+  /** Replay: an older cassette fails the run. */
+  maxAgeDays?: number;
+  /** Live: false writes no cassette. */
+  record?: boolean;
+  /** Dry: set each fixture up and tear it down. */
+  fixtures?: boolean;
+  allowMutation?: boolean;
+  allowRemoteHttp?: boolean;
+  maxCost?: number;
+  concurrency?: number;
+  retries?: number;
+  retryWaitMs?: number;
+  pauseMs?: number;
+  out?: string;
 }
 
 /** A job's way to the outside. */
@@ -49,6 +81,7 @@ export interface JobRequests {
   check: CheckRequest;
   lint: ServerRequest;
   probe: CheckRequest;
+  run: RunRequest;
 }
 export type JobKind = keyof JobRequests;
 

@@ -12,4 +12,5 @@ export const JOBS: { [Kind in JobKind]: Work<JobRequests[Kind]> } = {
   lint: async (request, context) =>
     (await import('../jobs/lint.ts')).lintServer({ ...request, files: [] }, context),
   probe: async (request, context) => (await import('../jobs/probe.ts')).probe(request, context),
+  run: async (request, context) => (await import('../jobs/run.ts')).runCases(request, context),
 };

@@ -1,41 +1,11 @@
 import type { Config } from '../../formats/config.ts';
 import { InputError } from '../../formats/errors.ts';
-import type { ServerRequest } from '../../formats/job.ts';
-import { CONFIG_FILE, type Partition, type RunMode } from '../../formats/names.ts';
+import type { RunRequest, ServerRequest } from '../../formats/job.ts';
+import { CONFIG_FILE, type RunMode } from '../../formats/names.ts';
 import { didYouMean } from '../../formats/suggest.ts';
 import { listOf } from '../../formats/words.ts';
 
-export interface RunRequest extends ServerRequest {
-  /** With none, the workspace's case files. */
-  files: readonly string[];
-  preset?: string;
-  mode?: RunMode;
-  /** A saved catalog, in place of a server. */
-  toolsFile?: string;
-  surface?: string;
-  cases?: string[];
-  categories?: string[];
-  partitions?: Partition[];
-  skipUnavailable?: boolean;
-  models?: string[];
-  repeat?: number;
-  /** Replay: send the recorded calls to today's server. */
-  execute?: boolean;
-  /** Replay: an older cassette fails the run. */
-  maxAgeDays?: number;
-  /** Live: false writes no cassette. */
-  record?: boolean;
-  /** Dry: set each fixture up and tear it down. */
-  fixtures?: boolean;
-  allowMutation?: boolean;
-  allowRemoteHttp?: boolean;
-  maxCost?: number;
-  concurrency?: number;
-  retries?: number;
-  retryWaitMs?: number;
-  pauseMs?: number;
-  out?: string;
-}
+export type { RunRequest };
 
 /** A request with its preset laid under it. */
 export interface RunSettings extends RunRequest {
