@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { Case, Suite } from '../server/src/formats/case.ts';
 import { Snapshot } from '../server/src/formats/catalog.ts';
 import { ClaimsReport } from '../server/src/formats/claims.ts';
 import { Config } from '../server/src/formats/config.ts';
@@ -15,6 +16,8 @@ export const GENERATED_FOLDERS = ['docs/rules', 'schemas'];
 const SCHEMAS: Record<string, z.ZodType> = {
   'mcp-assay': Config,
   catalog: Snapshot,
+  case: Case,
+  suite: Suite,
   findings: FindingsReport,
   'probe-manifest': ProbeManifest,
   'probe-report': ProbeReport,

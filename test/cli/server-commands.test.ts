@@ -177,7 +177,6 @@ describe('bad usage and input exit 2 with the cause', () => {
     [['check', '--'], /command after "--"/],
     [['check', '--url', 'http://127.0.0.1:9/', '--', 'node'], /one way only/],
     [['check', '--start-timeout', 'soon'], /number of seconds/],
-    [['lint', 'tools.json', '--', 'node'], /either files or a server/],
     [['lint', 'absent.json'], /absent\.json: there is no such file/],
     [['lint', '--', ...rawServer('count=20001')], /limit of 20,000/],
     [['explain', 'root-not-objekt'], /Did you mean "root-not-object"/],

@@ -97,6 +97,7 @@ export const FAULT_KINDS = [
 export const SHARED_FOLDER = 'mcp-assay';
 
 /** A leading `*` stands for anything. */
+export const CATALOG_FILES = ['tools.json', '*.tools.json'] as const;
 export const CASE_FILES = ['*.case.json', '*.cases.json', '*.cases.jsonl'] as const;
 
 export const HINTS = ['readOnlyHint', 'destructiveHint', 'idempotentHint', 'openWorldHint'];

@@ -11,6 +11,7 @@ export function check(request: CheckRequest, context: JobContext): Promise<JobRe
     try {
       const assessment = await startAndLint(server, request, context);
       const measured = await battery.run(assessment);
+      await assessment.reporter.addUnusedSuppressions(request.configFile);
       return verdict({ ...(await assessment.reporter.report()), ...measured });
     } catch (error) {
       return battery.reportStartFailure(error);

@@ -1,5 +1,8 @@
 import type { FindingsReport } from '../formats/finding.ts';
 import type { JobContext, JobResult, ServerRequest } from '../formats/job.ts';
+import { CASE_FILES, CONFIG_FILE, PROBE_MANIFEST_FILE } from '../formats/names.ts';
+import type { KnownCatalog } from '../lint/records/routes.ts';
+import { isNamed } from '../workspace/find-files.ts';
 import { reportStartFailure, startAndLint, verdict } from './assess.ts';
 import { LiveServer } from './live-server.ts';
 
@@ -14,24 +17,47 @@ export async function lint(request: LintRequest, context: JobContext): Promise<J
   const files = request.files.length > 0 ? request.files : await filesByDefault(request);
   if (files.length === 0) return lintServer(request, context);
   const { lintFiles } = await import('./lint-files.ts');
-  return verdict(await lintFiles({ ...request, files }));
+  if (!choosesServer(request)) return verdict(await lintFiles({ ...request, files }));
+  return LiveServer.use(request, context, async (server) => {
+    const listLive = async (): Promise<KnownCatalog> => {
+      const { catalog } = await server.start();
+      return { label: "the server's catalog", tools: context.redact(catalog.tools) };
+    };
+    try {
+      return verdict(await lintFiles({ ...request, files, listLive }));
+    } catch (error) {
+      return reportStartFailure(error, server, context);
+    }
+  });
+}
+
+function choosesServer({ server }: LintRequest): boolean {
+  return (server.command ?? server.url ?? server.server) !== undefined;
 }
 
 /** With nothing named, a server that is chosen or declared comes first, then the workspace's files. */
-async function filesByDefault({ root, server }: LintRequest): Promise<string[]> {
-  if ((server.command ?? server.url ?? server.server) !== undefined) return [];
+async function filesByDefault(request: LintRequest): Promise<string[]> {
+  if (choosesServer(request)) return [];
+  const { root } = request;
   const [{ discoverServers }, { findLintableFiles }] = await Promise.all([
     import('../workspace/discovery/index.ts'),
     import('./lint-files.ts'),
   ]);
-  const { servers } = await discoverServers(root);
-  return servers.length > 0 ? [] : findLintableFiles(root);
+  const { servers, proposals } = await discoverServers(root);
+  if (servers.length > 0) return [];
+  const files = await findLintableFiles(root);
+  // Settings and cases are about a server, which the folder may hold without declaring it.
+  const isAboutServer = files.every((file) =>
+    isNamed(file, [CONFIG_FILE, PROBE_MANIFEST_FILE, ...CASE_FILES]),
+  );
+  return isAboutServer && proposals.length > 0 ? [] : files;
 }
 
 export function lintServer(request: LintRequest, context: JobContext): Promise<JobResult<FindingsReport>> {
   return LiveServer.use(request, context, async (server) => {
     try {
       const { reporter } = await startAndLint(server, request, context);
+      await reporter.addUnusedSuppressions(request.configFile);
       const report = await reporter.report();
       if (!request.fix) return verdict(report);
       const { fixSources } = await import('./fix-sources.ts');

@@ -16,8 +16,8 @@ import { workspacePath } from '../workspace/files.ts';
 import { lastCatalogPath, saveLastCatalog, snapshotText } from '../workspace/last-catalog.ts';
 import { serverOrigin } from '../workspace/server-origin.ts';
 import { readSources } from '../workspace/source-files.ts';
-import { ALL_RULES } from './rules.ts';
 import { ServedFiles } from './served-files.ts';
+import { SERVER_RULES } from './server-rules.ts';
 
 /** Characters parsed on a guess while the server starts. */
 const HEAD_START = 600_000;
@@ -62,7 +62,7 @@ export class Placer {
     const code = await this.code;
     if (this.places?.catalog !== catalog) this.places = await this.open(code, catalog);
     const { map, servedFiles, view } = this.places;
-    return placeInSource(map, servedFiles.place(findings), ALL_RULES).map((found) => {
+    return placeInSource(map, servedFiles.place(findings), SERVER_RULES).map((found) => {
       const finding = found.rule === 'stdout-noise' ? placeNoise(code.project, found) : found;
       if (finding.location) return finding;
       if (finding.pointer === undefined) return { ...finding, location: this.target.declaredAt };

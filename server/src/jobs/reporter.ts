@@ -1,15 +1,17 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { resolve } from 'node:path';
 import type { Catalog } from '../formats/catalog.ts';
-import type { Config } from '../formats/config.ts';
+import type { Config, Suppression } from '../formats/config.ts';
 import type { Finding, FindingsReport, ServerSummary } from '../formats/finding.ts';
 import type { JobContext } from '../formats/job.ts';
-import { FORMATS } from '../formats/names.ts';
+import { CONFIG_FILE, FORMATS } from '../formats/names.ts';
 import type { Target } from '../formats/target.ts';
 import { lintCatalog } from '../lint/engine.ts';
 import { applyPolicy } from '../lint/policy.ts';
 import { REHEARSAL } from '../lint/rehearsal.ts';
+import { Lines } from '../locate/lines.ts';
 import { listingFindings } from '../probe/rules/broken-listing.ts';
-import { workspacePath } from '../workspace/files.ts';
+import { readText, workspacePath } from '../workspace/files.ts';
 import type { ListedServer } from './live-server.ts';
 import { Placer } from './place.ts';
 
@@ -18,7 +20,9 @@ export class Reporter {
   private readonly placer: Placer;
   private readonly findings: Finding[] = [];
   private suppressed = 0;
+  private readonly used = new Set<Suppression>();
   private catalog: Catalog = { tools: [] };
+  private isWhole = false;
   private server?: ServerSummary;
   /** Batches go out in the order that they came in. */
   private queue: Promise<void> = Promise.resolve();
@@ -48,8 +52,10 @@ export class Reporter {
     const { connection } = listed;
     this.server = connection.summary;
     this.catalog = this.context.redact(listed.catalog);
+    const faults = listingFindings(listed, (capability) => connection.declares(capability));
+    this.isWhole = faults.length === 0;
     await this.add([
-      ...listingFindings(listed, (capability) => connection.declares(capability)),
+      ...faults,
       ...lintCatalog(this.catalog, { config: this.config, serverName: this.target.name }),
     ]);
     const { catalogFile } = this.placer;
@@ -64,10 +70,36 @@ export class Reporter {
     return (this.queue = this.queue.then(async () => {
       const kept = applyPolicy(findings, this.config);
       this.suppressed += kept.suppressed;
+      for (const suppression of kept.used) this.used.add(suppression);
       const placed = await this.placer.place(kept.findings, this.catalog);
       for (const finding of placed) this.findings.push(finding);
       if (placed.length > 0) this.context.emit({ type: 'findings', findings: placed });
     }));
+  }
+
+  /** Call it last. */
+  async addUnusedSuppressions(configFile: string = CONFIG_FILE): Promise<void> {
+    await this.queue;
+    const { root, config, used, placer } = this;
+    // A list that broke off may lack the tools that the suppressions are for.
+    if (!this.isWhole || !config.suppressions?.some((suppression) => !used.has(suppression))) return;
+    const [{ unusedSuppressions }, { Survey }] = await Promise.all([
+      import('./suppressions.ts'),
+      import('../workspace/survey.ts'),
+    ]);
+    const path = resolve(root, configFile);
+    const survey = new Survey(root);
+    const coverage = {
+      scope: "the server's catalog",
+      used,
+      tools: this.catalog.tools,
+      isOwn: this.target.declaredAt !== undefined,
+      paths: placer.catalogFile ? [placer.catalogFile] : [],
+    };
+    const read = async (): Promise<Lines> => new Lines(workspacePath(root, path), await readText(path));
+    const { findings } = applyPolicy(await unusedSuppressions(config, coverage, survey, read), config);
+    this.findings.push(...findings);
+    if (findings.length > 0) this.context.emit({ type: 'findings', findings });
   }
 
   async report(): Promise<FindingsReport> {

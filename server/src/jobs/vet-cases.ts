@@ -8,11 +8,10 @@ import { CONFIG_FILE } from '../formats/names.ts';
 import type { Surface } from '../formats/run-config.ts';
 import { applyPolicy } from '../lint/policy.ts';
 import { checkRecord } from '../lint/records/check.ts';
-import { Routes } from '../lint/records/routes.ts';
 import { JsoncFile } from '../locate/jsonc.ts';
 import type { LoadedCase } from '../workspace/cases.ts';
 import { readText, workspacePath } from '../workspace/files.ts';
-import { loadSurface } from '../workspace/routes.ts';
+import { Survey } from '../workspace/survey.ts';
 
 export interface VetRequest {
   root: string;
@@ -37,8 +36,9 @@ export async function vetCases({
   surface,
 }: VetRequest): Promise<Finding[]> {
   const configPath = resolve(root, configFile ?? CONFIG_FILE);
-  const surfaces = catalog && surface ? [await loadSurface(root, dirname(configPath), surface)] : [];
-  const routes = catalog && new Routes([{ label: "the server's catalog", tools: catalog.tools }], surfaces);
+  const survey = new Survey(root, dirname(configPath));
+  const listed = catalog && [{ label: "the server's catalog", tools: catalog.tools }];
+  const routes = listed && (await survey.routes(listed, surface ? [surface] : []));
   const known = { config, routes };
   const found: Finding[] = cases.flatMap((loaded) =>
     checkRecord('case', loaded.case as Json, known).map((finding) => ({

@@ -4,7 +4,8 @@ import { listOf } from '../formats/words.ts';
 import { isMatcher } from './match.ts';
 import { asText } from './text.ts';
 
-const FACT = /\$(\$?)\{([\w.:-]+)\}/g;
+/** With a second dollar sign, it is the text itself. */
+export const FACT = /\$(\$?)\{([\w.:-]+)\}/g;
 const ONE_FACT = /^\$\{([\w.:-]+)\}$/;
 /** Their keys are arguments' names, even one that is called "pattern". */
 const BY_NAME = new Set(['arguments', 'optional_arguments']);

@@ -37,7 +37,7 @@ export class OpenDocument {
   readonly path?: string;
   version: number;
   lines: Lines;
-  private readonly isJson: boolean;
+  readonly isJson: boolean;
   /** Since the version that `linter` last saw. */
   private unchanged?: Unchanged;
   private jsonKind?: FileKind;
@@ -65,6 +65,11 @@ export class OpenDocument {
         tail: Math.min(this.unchanged.tail, length - span.end),
       };
     }
+  }
+
+  forgetOtherFiles(): void {
+    if (!this.jsonKind?.readsOtherFiles) return;
+    this.queue = this.queue.then(() => (this.linter = this.latest = undefined));
   }
 
   /** Requests wait their turn, since a linter builds on the version that it saw last. */

@@ -5,11 +5,14 @@ import {
   TextDocumentSyncKind,
   type ClientCapabilities,
   type Connection,
+  type FileEvent,
   type InitializeParams,
   type InitializeResult,
   type ShowDocumentParams,
 } from 'vscode-languageserver/node';
-import { CATALOG_CHANGED, CONFIG_FILE, LOCAL_FOLDER } from '../formats/names.ts';
+import { CASE_FILES, CATALOG_CHANGED, CATALOG_FILES, CONFIG_FILE, LOCAL_FOLDER } from '../formats/names.ts';
+import { isView } from '../jobs/fix.ts';
+import { isNamed } from '../workspace/find-files.ts';
 import { CodeActions, FIX_ALL } from './code-actions.ts';
 import { toDiagnostics } from './diagnostics.ts';
 import type { OpenDocument } from './document.ts';
@@ -17,7 +20,8 @@ import { serveNavigation } from './navigation.ts';
 import { Session } from './session.ts';
 import { SHOW_COMMAND } from './workspace-edit.ts';
 
-const WATCHED = [`**/${CONFIG_FILE}`, `**/${LOCAL_FOLDER}/catalogs/*`];
+const SURVEYED = [...CATALOG_FILES, ...CASE_FILES];
+const WATCHED = [CONFIG_FILE, `${LOCAL_FOLDER}/catalogs/*`, ...SURVEYED].map((name) => `**/${name}`);
 
 /** Serves one editor on standard input and output, until it leaves. Only reads: it never starts a server. */
 export function startLanguageServer(): void {
@@ -96,7 +100,12 @@ class LanguageServer {
     connection.onExecuteCommand(({ arguments: [place] = [] }) =>
       connection.window.showDocument({ ...(place as ShowDocumentParams), takeFocus: true }),
     );
-    connection.onDidChangeWatchedFiles(() => this.reload());
+    connection.onDidChangeWatchedFiles(({ changes }) => {
+      const isSurveyed = ({ uri }: FileEvent): boolean => isNamed(uri, SURVEYED) && !isView(uri);
+      if (changes.length === 0 || !changes.every(isSurveyed)) return this.reload();
+      session.reloadSurveys();
+      this.refresh();
+    });
     connection.onNotification(CATALOG_CHANGED, () => this.reload());
   }
 

@@ -3,7 +3,9 @@ import { dirname, join } from 'node:path';
 import type { TextDocumentItem, WorkspaceFolder } from 'vscode-languageserver';
 import { URI } from 'vscode-uri';
 import { CONFIG_FILE, LOCAL_FOLDER } from '../formats/names.ts';
+import { nearestConfig } from '../workspace/config.ts';
 import { isInside } from '../workspace/files.ts';
+import { Survey } from '../workspace/survey.ts';
 import { OpenDocument, type Analysis } from './document.ts';
 import { Workspace } from './workspace.ts';
 
@@ -12,6 +14,8 @@ export class Session {
   readonly documents = new Map<string, OpenDocument>();
   private folders: string[] = [];
   private readonly workspaces = new Map<string, Promise<Workspace>>();
+  /** They outlive a keystroke in the configuration, which replaces the workspace. */
+  private readonly surveys = new Map<string, Survey>();
   private roots = new WeakMap<OpenDocument, string>();
 
   open(item: TextDocumentItem): void {
@@ -29,7 +33,14 @@ export class Session {
   /** Forgets all that was read from disk. */
   reload(): void {
     this.workspaces.clear();
+    this.surveys.clear();
     this.roots = new WeakMap();
+  }
+
+  /** Forgets the catalogs and cases that were read, and lints again only what depends on them. */
+  reloadSurveys(): void {
+    for (const survey of this.surveys.values()) survey.forget();
+    for (const document of this.documents.values()) document.forgetOtherFiles();
   }
 
   /** Reads the configuration again if this document is one. True if other documents' findings may change. */
@@ -60,14 +71,17 @@ export class Session {
   }
 
   private load(root: string): Promise<Workspace> {
-    return Workspace.load(root, this.openConfig(root)?.lines.text);
+    if (!this.surveys.has(root)) this.surveys.set(root, new Survey(root));
+    return Workspace.load(this.surveys.get(root)!, () => this.openConfig(root)?.lines.text);
   }
 
   /** The innermost folder that holds the file; outside them all, the nearest one that has our files. */
-  private rootOf({ path }: OpenDocument): string {
+  private rootOf({ path, isJson }: OpenDocument): string {
     if (!path) return this.folders[0] ?? process.cwd();
     const [folder] = this.folders.filter((one) => isInside(one, path)).sort((a, b) => b.length - a.length);
-    if (folder) return folder;
+    // A project within the folder has its own configuration. Source goes by the folder, which holds its checks.
+    const config = folder && isJson ? nearestConfig(folder, path) : undefined;
+    if (folder) return config ? dirname(config) : folder;
     for (let parent = dirname(path); parent !== dirname(parent); parent = dirname(parent)) {
       if ([CONFIG_FILE, LOCAL_FOLDER].some((name) => existsSync(join(parent, name)))) return parent;
     }

@@ -6,6 +6,7 @@ import type { FileKind } from '../jobs/file-kinds/kind.ts';
 import type { SourceLinter } from '../jobs/source-lint.ts';
 import { readTextIfPresent } from '../workspace/files.ts';
 import { localPath } from '../workspace/local-folder.ts';
+import type { Survey } from '../workspace/survey.ts';
 
 /** What a folder's files are linted against. It is replaced as a whole when any of that changes. */
 export class Workspace {
@@ -14,14 +15,17 @@ export class Workspace {
   private constructor(
     readonly root: string,
     readonly config: Config,
+    readonly survey: Survey,
+    readonly configText: () => string | undefined,
   ) {}
 
-  /** `openConfig` is the configuration's text in the editor, which counts before the file on disk. */
-  static async load(root: string, openConfig?: string): Promise<Workspace> {
-    const text = openConfig ?? (await readTextIfPresent(join(root, CONFIG_FILE)).catch(() => undefined));
-    if (text === undefined) return new Workspace(root, {});
-    const { soundPartOfConfig } = await import('./sound-config.ts');
-    return new Workspace(root, soundPartOfConfig(text));
+  /** `configText` gives the configuration's text in the editor, which counts before the file on disk. */
+  static async load(survey: Survey, configText: () => string | undefined): Promise<Workspace> {
+    const { root } = survey;
+    const text = configText() ?? (await readTextIfPresent(join(root, CONFIG_FILE)).catch(() => undefined));
+    const config =
+      text === undefined ? {} : (await import('../workspace/sound-config.ts')).soundPartOfConfig(text);
+    return new Workspace(root, config, survey, configText);
   }
 
   /** Typing the reason of a suppression changes no finding, once it has a first letter. */

@@ -41,7 +41,7 @@ export async function loadCases(root: string, files: readonly string[]): Promise
     const file = workspacePath(root, path);
     for (const loaded of readCases(new Lines(file, await readText(path, file)), faults)) {
       const place = (): Location => loaded.locate(['case_id']);
-      const repeat = ids.claim(loaded.case.case_id, place);
+      const repeat = ids.claim(loaded.case.case_id, ['case_id'], place);
       if (repeat) faults.push({ message: repeat.message, location: place() });
       cases.push(loaded);
     }

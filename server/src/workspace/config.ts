@@ -1,4 +1,5 @@
-import { join, resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import type { Config } from '../formats/config.ts';
 import { CONFIG_FILE } from '../formats/names.ts';
 import { readText, readTextIfPresent, workspacePath } from './files.ts';
@@ -14,4 +15,13 @@ export async function loadConfig(root: string, configFile?: string): Promise<Con
     import('../locate/shape.ts'),
   ]);
   return parseAs(shape, shownAs, text);
+}
+
+/** The configuration nearest above a file. For a file within the root, the search ends there. */
+export function nearestConfig(root: string, file: string): string | undefined {
+  for (let folder = dirname(file); ; folder = dirname(folder)) {
+    const path = join(folder, CONFIG_FILE);
+    if (existsSync(path)) return path;
+    if (folder === root || folder === dirname(folder)) return undefined;
+  }
 }

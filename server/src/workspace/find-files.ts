@@ -1,5 +1,5 @@
 import { stat } from 'node:fs/promises';
-import { resolve } from 'node:path';
+import { posix, resolve } from 'node:path';
 import { InputError } from '../formats/errors.ts';
 
 const SKIPPED = ['**/node_modules/**', '**/venv/**'];
@@ -42,4 +42,10 @@ export async function expandPaths(
   const paths = new Set<string>();
   for (const argument of given) for (const path of await expand(argument)) paths.add(path);
   return [...paths];
+}
+
+/** In `names`, a leading `*` stands for anything. */
+export function isNamed(file: string, names: readonly string[]): boolean {
+  const base = posix.basename(file.replaceAll('\\', '/'));
+  return names.some((name) => (name[0] === '*' ? base.endsWith(name.slice(1)) : base === name));
 }

@@ -1,13 +1,6 @@
 import type { Command } from 'commander';
-import { InputError } from '../../formats/errors.ts';
 import { lint } from '../../jobs/lint.ts';
-import {
-  allOption,
-  choosesServer,
-  serverRequest,
-  withServerOptions,
-  type ServerOptions,
-} from '../options.ts';
+import { allOption, serverRequest, withServerOptions, type ServerOptions } from '../options.ts';
 import { exit } from '../output.ts';
 import { printFindings } from '../print-findings.ts';
 import { runInTerminal } from '../run.ts';
@@ -22,15 +15,13 @@ export function addLint(program: Command): void {
     .usage('[options] [FILE…] [-- COMMAND ARGS…]')
     .summary("lint files, or a server's catalog")
     .description(
-      "Lint catalogs, cases, probe manifests and mcp-assay.json or, with no file, a live server's catalog. No tool is called.",
+      "Lint catalogs, cases, probe manifests and mcp-assay.json or, with no file, a live server's catalog. With files and a server, the names in the files are checked against that server. No tool is called.",
     )
     .argument('[FILE...]', 'files, folders or patterns')
     .addOption(allOption())
     .option('--fix', 'apply the safe patches')
     .option('--watch', 'lint again whenever a file changes')
     .action(async (files: string[], options: LintOptions) => {
-      if (files.length > 0 && choosesServer(options))
-        throw new InputError('Lint either files or a server, not both at once.');
       const run = (): Promise<number> =>
         runInTerminal(
           {

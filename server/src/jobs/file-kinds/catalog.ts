@@ -1,4 +1,5 @@
 import { member } from '../../formats/json.ts';
+import { CATALOG_FILES } from '../../formats/names.ts';
 import { count } from '../../formats/words.ts';
 import { CatalogLinter } from '../../lint/engine.ts';
 import { textTokens, toolTokens } from '../../lint/tokens.ts';
@@ -8,7 +9,7 @@ import { childNode, spanOf } from '../../locate/jsonc.ts';
 import { unreadable, type FileKind, type Hover } from './kind.ts';
 
 export const catalogKind: FileKind = {
-  names: ['tools.json', '*.tools.json'],
+  names: CATALOG_FILES,
   sharedNames: ['manifest.json'],
   recognises: looksLikeCatalog,
   open({ config }) {
@@ -26,7 +27,7 @@ export const catalogKind: FileKind = {
         findings: text.faults
           .map((fault) => unreadable(lines, fault))
           .concat(settled.map((finding) => placer.withLocation(finding))),
-        tools: text.entries.length,
+        tools: text.catalog.tools,
         withEdits: (finding) => placer.withEdits(finding),
         hover: (offset) => tokenCost(text, offset),
       };

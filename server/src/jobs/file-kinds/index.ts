@@ -1,15 +1,14 @@
-import { posix } from 'node:path';
+import { isNamed } from '../../workspace/find-files.ts';
 import { catalogKind } from './catalog.ts';
 import type { FileKind } from './kind.ts';
+import { casesKind, configKind, manifestKind } from './records.ts';
 
 /** The files that `lint` and the language server read. The first match counts. */
-export const FILE_KINDS: readonly FileKind[] = [catalogKind];
+export const FILE_KINDS: readonly FileKind[] = [catalogKind, casesKind, manifestKind, configKind];
 
 /** The kind that a file's name settles, or else the one that its content shows. */
 export function kindOf(file: string, text: string): FileKind | undefined {
-  const base = posix.basename(file.replaceAll('\\', '/'));
-  const matches = (name: string): boolean => (name[0] === '*' ? base.endsWith(name.slice(1)) : base === name);
   return (
-    FILE_KINDS.find((kind) => kind.names.some(matches)) ?? FILE_KINDS.find((kind) => kind.recognises?.(text))
+    FILE_KINDS.find((kind) => isNamed(file, kind.names)) ?? FILE_KINDS.find((kind) => kind.recognises?.(text))
   );
 }

@@ -1,12 +1,21 @@
 import type { Config } from '../../formats/config.ts';
 import type { Finding, Location } from '../../formats/finding.ts';
+import type { Json } from '../../formats/json.ts';
+import type { KnownCatalog } from '../../lint/records/routes.ts';
+import type { CaseIds } from '../../lint/rules/files/duplicate-id.ts';
 import { unreadableFile } from '../../lint/rules/files/unreadable-file.ts';
 import type { SyntaxFault } from '../../locate/jsonc.ts';
 import type { Lines, Span, Unchanged } from '../../locate/lines.ts';
+import type { Survey } from '../../workspace/survey.ts';
 
 export interface FileContext {
   root: string;
   config: Config;
+  survey: Survey;
+  /** The configuration's text, if it is open in the editor. */
+  configText?(): string | undefined;
+  /** What a command brings along: a live server's catalog, and the paths of the catalogs among its files. */
+  job?: { live?: KnownCatalog; catalogs: readonly string[] };
 }
 
 export interface Hover {
@@ -26,7 +35,9 @@ export interface Completion {
 export interface LintedFile {
   /** Each with a location, before levels and suppressions. The command line refuses an `unreadable` file. */
   findings: Finding[];
-  tools?: number;
+  tools?: readonly Json[];
+  /** For a command: the ids that are taken already, in this file or an earlier one. */
+  repeats?(ids: CaseIds): Finding[];
   /** Gives a finding's patches their edits, where that is too slow to do on every keystroke. */
   withEdits?(finding: Finding): Finding;
   hover?(offset: number): Hover | undefined;
@@ -47,6 +58,8 @@ export interface FileKind {
   sharedNames?: readonly string[];
   /** A quick look at a file whose name settles nothing. */
   recognises?(text: string): boolean;
+  /** Its findings depend on catalogs and cases on disk. */
+  readsOtherFiles?: boolean;
   open(context: FileContext): FileLinter | Promise<FileLinter>;
 }
 

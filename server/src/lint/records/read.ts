@@ -27,9 +27,9 @@ class Reader {
       this.values.push({ path, value: value ?? {}, role, tools: [], ...more });
   }
 
-  call(tool: Part, sent: Part, refused: boolean, mayBeAbsent?: boolean): void {
+  call(tool: Part, sent: Part, more: Partial<Values>, mayBeAbsent?: boolean): void {
     this.names('tool', tool, mayBeAbsent);
-    if (tool.text !== undefined) this.hold(sent, 'sent', { tools: tool.texts, refused });
+    if (tool.text !== undefined) this.hold(sent, 'sent', { tools: tool.texts, ...more });
   }
 }
 
@@ -73,7 +73,12 @@ function readCase(root: Part, reader: Reader): void {
     earlier = [...earlier, ...stepNames(group)];
   }
   for (const call of [...root.at('fixed_calls').items, ...expected.at('state').items]) {
-    reader.call(call.at('tool'), call.at('arguments'), isRefused(call), isRefused(call) || isNeeded(call));
+    reader.call(
+      call.at('tool'),
+      call.at('arguments'),
+      { refused: isRefused(call) },
+      isRefused(call) || isNeeded(call),
+    );
     reader.hold(call.at('result'), 'result', { earlier });
   }
   for (const fault of root.at('faults').items) {
@@ -95,7 +100,7 @@ function readConfig(root: Part, reader: Reader): void {
     for (const set of conditionsOf(effect)) {
       const tools = set.at('tool').value === undefined ? effect.at('tool').texts : set.at('tool').texts;
       reader.names('tool', set.at('tool'));
-      reader.hold(set.at('arguments'), 'expected', { tools, earlier: [] });
+      reader.hold(set.at('arguments'), 'expected', { tools, earlier: [], loose: true });
       reader.hold(set.at('ledger'), 'result', { earlier: [] });
     }
   }
@@ -127,18 +132,14 @@ function readManifest(root: Part, reader: Reader): void {
     const kind = probe.at('probe').text ?? '';
     reader.names('sandbox', probe.at('sandbox'));
     for (const call of [probe, ...probe.at('steps').items]) {
-      // Its long string is added to the arguments as they stand.
-      const isWhole = kind !== 'payload-bounds';
       const fails = FAILING_PROBES.includes(kind) || call.at('expect').at('outcome').text === 'error';
-      if (isWhole) reader.call(call.at('tool'), call.at('arguments'), fails);
-      else {
-        reader.names('tool', call.at('tool'));
-        reader.hold(call.at('arguments'), 'expected', { tools: call.at('tool').texts });
-        reader.hold(call.at('field'), 'named', { tools: call.at('tool').texts });
-      }
+      reader.call(call.at('tool'), call.at('arguments'), { refused: fails, supplied: call.at('field').text });
+      if (call.at('tool').text) reader.hold(call.at('field'), 'named', { tools: call.at('tool').texts });
     }
     for (const stage of ['failure', 'recovery', 'validation', 'trigger']) {
-      reader.call(probe.at(`${stage}_tool`), probe.at(`${stage}_arguments`), stage === 'failure');
+      reader.call(probe.at(`${stage}_tool`), probe.at(`${stage}_arguments`), {
+        refused: stage === 'failure',
+      });
     }
   }
 }

@@ -38,6 +38,10 @@ export interface Values {
   tools: string[];
   /** The server is meant to refuse them. */
   refused?: boolean;
+  /** An effect's, which also match in another case, or as one of a list. */
+  loose?: boolean;
+  /** An argument that the probe adds itself. */
+  supplied?: string;
   /** The steps that a "from" in them can name. */
   earlier?: string[];
 }

@@ -1,11 +1,11 @@
-import { isObject, type Json, type JsonObject, type Path } from '../../formats/json.ts';
+import type { Json, Path } from '../../formats/json.ts';
 import { Matcher } from '../../formats/matcher.ts';
+import { isMatcher } from '../../judge/match.ts';
 import { Parameter } from './parameter.ts';
 import { Part, type Values } from './record.ts';
 import type { Routes } from './routes.ts';
 
 export const MATCHER_KEYS: readonly string[] = Object.keys(Matcher.shape);
-export const FACT = /\$\{([\w.:-]+)\}/g;
 
 const ANYTHING = new Parameter(undefined);
 
@@ -20,22 +20,22 @@ export interface Wanted {
   schemas: Parameter[];
   /** If it is a member: the schemas of the object that holds it. */
   holders?: Parameter[];
-  matcher?: JsonObject;
+  matcher?: Matcher;
   /** It is only a part of the real value, or what that must not be. */
   partial?: boolean;
 }
 
-function isMatcher(value: Json): value is JsonObject {
-  const keys = isObject(value) ? Object.keys(value) : [];
-  return keys.length > 0 && keys.every((key) => MATCHER_KEYS.includes(key));
+/** What it stands for is known only in a trial. */
+export function hasVariable(value: Json | undefined): boolean {
+  return typeof value === 'string' && value.includes('${');
 }
 
-function inputsOf({ role, tools }: Values, routes?: Routes): Parameter[] {
+function inputsOf({ role, tools, loose }: Values, routes?: Routes): Parameter[] {
   if (!routes || role === 'result') return [];
   if (tools.some((tool) => routes.get(tool).length === 0)) return [];
   const found =
     tools.length > 0 ? tools.flatMap((tool) => routes.get(tool)) : [...routes.byName.values()].flat();
-  return found.map(({ input }) => input);
+  return found.flatMap((route) => (loose ? routes.inputsAround(route) : route.input));
 }
 
 /** The values and all their parts, parents first. */
@@ -59,7 +59,8 @@ export function wantedIn(source: Values, routes?: Routes): Wanted[] {
       const { name, partial } = wanted;
       visit({ source, name, partial, schemas, path: inner.path, value: inner.value, ...more }, plain);
     };
-    const items = (): Parameter[] => schemas.map((schema) => schema.items);
+    const items = (): Parameter[] =>
+      schemas.map((schema) => (source.loose && !schema.admits('array') ? schema : schema.items));
     all.push(wanted);
     if (isPlain || isArguments || !isMatcher(value)) {
       for (const held of part.members) visitMember(wanted, held.key, held, isPlain);
@@ -69,7 +70,7 @@ export function wantedIn(source: Values, routes?: Routes): Wanted[] {
     wanted.matcher = value;
     within(part.at('equals'), {}, true);
     within(part.at('not'), { partial: true });
-    within(part.at('contains'), { schemas: items(), partial: true });
+    within(part.at('contains'), { schemas: items(), partial: schemas.some((one) => one.admits('string')) });
     for (const option of part.at('any_of').items) within(option);
   };
   const { path, value, role } = source;

@@ -1,13 +1,13 @@
 import { messageOf } from '../../../formats/errors.ts';
-import { isObject, type JsonObject } from '../../../formats/json.ts';
-import { Matcher } from '../../../formats/matcher.ts';
-import { linearPattern } from '../../../formats/probe-manifest-faults.ts';
+import { isObject } from '../../../formats/json.ts';
+import type { Matcher } from '../../../formats/matcher.ts';
 import { Effect } from '../../../formats/run-config.ts';
+import { FACT } from '../../../judge/facts.ts';
+import { patternTest } from '../../../judge/pattern.ts';
 import { suggestion } from '../../records/names.ts';
 import { conditionsOf } from '../../records/read.ts';
 import { Part, type RecordContext, type RecordRule } from '../../records/record.ts';
-import { ShapeCheck } from '../../records/shape.ts';
-import { FACT, type Wanted } from '../../records/wanted.ts';
+import { hasVariable, type Wanted } from '../../records/wanted.ts';
 import type { Problem } from '../../rule.ts';
 import { replaceWith } from '../../schema/fixes.ts';
 import { choicesInWords, shown } from '../../schema/wording.ts';
@@ -35,7 +35,7 @@ export const impossibleMatcher: RecordRule = {
   },
   check(context) {
     const { record, wanted, report } = context;
-    if (record.kind === 'manifest') return;
+
     for (const each of wanted)
       if (each.matcher) matcherFaults(each, each.matcher).forEach((fault) => report(fault));
     if (record.kind === 'config') checkEffects(context);
@@ -43,14 +43,9 @@ export const impossibleMatcher: RecordRule = {
   },
 };
 
-function matcherFaults(wanted: Wanted, matcher: JsonObject): Problem[] {
+function matcherFaults(wanted: Wanted, tests: Matcher): Problem[] {
   const { path, schemas, partial } = wanted;
   const at = (key: string, message: string): Problem[] => [{ path: [...path, key], message }];
-  const [fault] = new ShapeCheck(Matcher, matcher, 'the matcher').faults;
-  const isFact = String(matcher[fault?.path[0] ?? '']).search(FACT) >= 0;
-  if (fault)
-    return isFact ? [] : [{ path: [...path, ...fault.path], message: fault.message, remedy: AS_VALUE }];
-  const tests = matcher as Matcher;
   for (const [least, most] of RANGES) {
     if ((tests[least] ?? -Infinity) > (tests[most] ?? Infinity))
       return at(least, `"${least}" is above "${most}", so nothing matches.`);
@@ -70,29 +65,33 @@ function patternFaults({ path, schemas, source, partial }: Wanted, pattern?: str
   if (pattern === undefined) return [];
   const at = [...path, 'pattern'];
   try {
-    const compiled = linearPattern(pattern.replace(FACT, '.*'));
+    const matches = patternTest(pattern.replace(FACT, 'x'), source.loose);
     // An enum beside a free string, as in anyOf, limits nothing.
     const isClosed = schemas.every((schema) => schema.choices.length > 0 && schema.misfits('\0').length > 0);
     const choices = schemas.flatMap((schema) => schema.choices);
-    if (!isClosed || choices.length === 0 || source.refused || partial) return [];
-    if (choices.some((choice) => compiled.test(String(choice)))) return [];
+    if (!isClosed || choices.length === 0 || source.refused || partial || hasVariable(pattern)) return [];
+    if (choices.some((choice) => matches(String(choice)))) return [];
     return [
       { path: at, message: `The value is ${choicesInWords(choices)}, and the pattern matches none of them.` },
     ];
   } catch (error) {
-    const message = `Not a regular expression without look-arounds or back-references: ${messageOf(error)}.`;
     return [
       {
         path: at,
-        message,
-        remedy: 'Mend the pattern. In place of a look-ahead, use {"not": {"pattern": …}}.',
+        message: messageOf(error),
+        remedy: 'Mend the pattern. In JSON, each backslash is written twice.',
       },
     ];
   }
 }
 
 function bindingFaults({ path, source: { earlier } }: Wanted, from?: string): Problem[] {
-  if (from === undefined || !earlier || earlier.some((step) => `${from}.`.startsWith(`${step}.`))) return [];
+  if (
+    from === undefined ||
+    !earlier ||
+    earlier.some((step) => `${from.replace(/~\d+/, '')}.`.startsWith(`${step}.`))
+  )
+    return [];
   const at = [...path, 'from'];
   const [name = ''] = from.split('.');
   const { hint, meant } = suggestion({ name, path: at }, earlier);
@@ -112,7 +111,10 @@ function checkEffects({ record, shape, report }: RecordContext): void {
   const hasLedger = root.at('fixtures').members.some((fixture) => fixture.at('ledger').text);
   for (const effect of root.at('effects').members) {
     for (const set of conditionsOf(effect).filter(({ value }) => isObject(value))) {
-      if (CONDITIONS.every((key) => set.at(key).value === undefined)) {
+      const isBare = (part: Part): boolean => CONDITIONS.every((key) => part.at(key).value === undefined);
+      const isShared =
+        set !== effect && CONDITIONS.some((key) => key !== 'any_of' && effect.at(key).value !== undefined);
+      if (isBare(set) && !isShared) {
         const extra = shape.extras.find(({ holder }) => holder === set.value);
         report({
           path: set.path,

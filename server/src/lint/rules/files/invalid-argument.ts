@@ -1,11 +1,14 @@
-import { isObject, type Json } from '../../../formats/json.ts';
+import { isObject, type Json, type JsonObject } from '../../../formats/json.ts';
+import { Matcher } from '../../../formats/matcher.ts';
 import { typeOfJson } from '../../records/declaration.ts';
 import { suggestion } from '../../records/names.ts';
 import type { Parameter } from '../../records/parameter.ts';
 import type { RecordRule } from '../../records/record.ts';
-import { FACT, MATCHER_KEYS, type Wanted } from '../../records/wanted.ts';
+import { ShapeCheck } from '../../records/shape.ts';
+import { hasVariable, MATCHER_KEYS, type Wanted } from '../../records/wanted.ts';
 import type { Problem } from '../../rule.ts';
 import { replaceWith } from '../../schema/fixes.ts';
+import type { Misfit } from '../../schema/misfit.ts';
 import { nearestField } from '../../schema/slips.ts';
 import { converted } from '../../schema/types.ts';
 import { shown, typesInWords } from '../../schema/wording.ts';
@@ -29,7 +32,7 @@ export const invalidArgument: RecordRule = {
     for (const each of wanted) {
       const { source, schemas, matcher, partial, value } = each;
       if (schemas.length === 0 || source.refused || matcher || partial) continue;
-      if (typeof value === 'string' && value.search(FACT) >= 0) continue;
+      if (hasVariable(value)) continue;
       const found = schemas.map((schema) => faultsOf(each, schema, known.routes!.label));
       if (found.every((faults) => faults.length > 0)) found[0]!.forEach((fault) => report(fault));
     }
@@ -39,42 +42,70 @@ export const invalidArgument: RecordRule = {
 function faultsOf(wanted: Wanted, schema: Parameter, catalog: string): Problem[] {
   const { source, path, name, value } = wanted;
   const isSent = source.role === 'sent';
-  if (name === undefined) return isSent ? missingIn(wanted, schema, catalog) : [];
+  const fault = (reason: string): string => `By ${catalog}, ${shown(name)} ${reason}.`;
   if (value === null && !isSent) return [];
-  const fault = (reason: string, hint = ''): string => `By ${catalog}, ${shown(name)} ${reason}.${hint}`;
-  if (typeof value === 'object' && value !== null) {
-    if (schema.admits(typeOfJson(value))) return isSent ? missingIn(wanted, schema, catalog) : [];
-    const reason = `must be ${typesInWords(schema.types)}, not ${typesInWords([typeOfJson(value)])}`;
-    const stray =
-      isObject(value) && !isSent ? Object.keys(value).find((key) => !MATCHER_KEYS.includes(key)) : undefined;
-    if (stray === undefined) return [{ path, message: fault(reason) }];
-    const at = { name: stray, path: [...path, stray], anchor: 'key' as const };
-    const { hint, fixes } = suggestion(at, MATCHER_KEYS);
-    const message = fault(reason, ` ${shown(stray)} is no test, so this is no matcher.${hint}`);
+  if (name === undefined) return isSent ? missingIn(wanted, schema, catalog) : [];
+  const type = typeOfJson(value);
+  // An effect takes one value for a list of it, and the other way round.
+  if (source.loose && type === 'array') return [];
+  const judge = source.loose && !schema.admits(type) && schema.admits('array') ? schema.items : schema;
+  if (type !== 'object' && type !== 'array') return scalarFaults(wanted, judge, fault);
+  if (judge.admits(type)) return isSent ? missingIn(wanted, judge, catalog) : [];
+  const message = fault(`must be ${typesInWords(judge.types)}, not ${typesInWords([type])}`);
+  return isObject(value) && !isSent ? nearMatcher(wanted, value, message) : [{ path, message }];
+}
+
+/** An object in the place of a plain value was meant as a matcher. */
+function nearMatcher({ path }: Wanted, value: JsonObject, message: string): Problem[] {
+  if (Object.values(value).some(hasVariable) && Object.keys(value).every((key) => MATCHER_KEYS.includes(key)))
+    return [];
+  const stray = Object.keys(value).find((key) => !MATCHER_KEYS.includes(key));
+  if (stray === undefined) {
+    const [fault] = new ShapeCheck(Matcher, value, 'the matcher').faults;
     return [
       {
-        path: at.path,
-        anchor: 'key',
-        message,
-        fixes,
-        remedy: `A matcher has only ${MATCHER_KEYS.join(', ')}.`,
+        path: [...path, ...(fault?.path ?? [])],
+        message: fault ? `This is no matcher: ${fault.message}` : message,
       },
     ];
   }
+  const at = { name: stray, path: [...path, stray], anchor: 'key' as const };
+  const { hint, fixes } = suggestion(at, MATCHER_KEYS);
+  const remedy = `A matcher has only ${MATCHER_KEYS.join(', ')}.`;
+  return [
+    {
+      path: at.path,
+      anchor: 'key',
+      message: `${message} A matcher has no ${shown(stray)}.${hint}`,
+      fixes,
+      remedy,
+    },
+  ];
+}
+
+function scalarFaults(
+  { source, path, value }: Wanted,
+  schema: Parameter,
+  fault: (reason: string) => string,
+): Problem[] {
   const fits = (form: Json | undefined): boolean => form !== undefined && schema.misfits(form).length === 0;
-  const equal =
-    isSent || typeof value === 'boolean' ? [] : ['string', 'number'].map((type) => converted(value, type));
-  if ([value, ...equal].some(fits)) return [];
+  if (fits(value)) return [];
+  const isExact = source.role === 'sent' || (typeof value === 'boolean' && !source.loose);
+  const types = source.loose ? ['string', 'number', 'boolean'] : ['string', 'number'];
+  const equal = isExact ? [] : types.flatMap((type) => converted(value, type) ?? []);
   const choices = schema.choices.filter((choice) => typeof choice === 'string');
+  const inOtherCase =
+    source.loose && choices.some((choice) => choice.toLowerCase() === String(value).toLowerCase());
+  if (inOtherCase || equal.some(fits)) return [];
   const { hint, fixes } = suggestion({ name: String(value), path }, choices);
   const retyped = schema.types.map((type) => converted(value, type)).find(fits);
-  const { reason } = schema.misfits(
-    equal.find((form) => form !== undefined && schema.admits(typeOfJson(form))) ?? value,
-  )[0]!;
+  const [{ reason }] = schema.misfits(equal.find((form) => schema.admits(typeOfJson(form))) ?? value) as [
+    Misfit,
+  ];
   return [
     {
       path,
-      message: fault(`${reason}, not ${shown(value)}`, hint),
+      message: fault(`${reason}, not ${shown(value)}`) + hint,
       fixes: hint ? fixes : replaceWith(path, retyped),
     },
   ];
@@ -88,7 +119,7 @@ function missingIn({ source, path, value }: Wanted, schema: Parameter, catalog: 
     .misfits(value)
     .filter((misfit) => misfit.reason === 'is missing' && misfit.path.length === 1)
     .map((misfit) => String(misfit.path[0]))
-    .filter((name) => !strays.some((stray) => nearestField(stray, [name])))
+    .filter((name) => name !== source.supplied && !strays.some((stray) => nearestField(stray, [name])))
     .map((name) => ({
       path: [...path, name],
       message: `By ${catalog}, ${shown(source.tools[0])} requires ${shown(name)}, which this call lacks.`,

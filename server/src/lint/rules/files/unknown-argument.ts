@@ -20,20 +20,22 @@ export const unknownArgument: RecordRule = {
   check({ wanted, known, report }) {
     for (const { source, path, name = '', holders = [] } of wanted) {
       if (holders.length === 0 || source.refused || holders.some((one) => one.properties.has(name))) continue;
-      const names = new Set(holders.flatMap((holder) => [...holder.properties.keys()]));
+      const names = [...new Set(holders.flatMap((holder) => [...holder.properties.keys()]))];
       const isNamed = source.role === 'named';
-      const mayBeAbsent = isNamed || holders.some((holder) => holder.isOpen);
+      const isOpen = holders.some((holder) => holder.isOpen);
+      // Among all the tools, one that takes anything says little.
+      const mayBeAbsent =
+        isNamed || (isOpen && (source.tools.length > 0 || path.length > source.path.length + 1));
       const anchor = isNamed ? undefined : 'key';
       const { hint, fixes } = suggestion({ name, path, anchor, mayBeAbsent }, names);
       if (mayBeAbsent && !hint) continue;
       const owner = source.tools.length > 0 ? listOf(source.tools.map(shown), 3) : 'any tool';
       const inner = path.length > source.path.length + 1 ? 'a field of this argument' : 'an argument';
-      const offered =
-        names.size > 0 && source.tools.length > 0 ? listOf([...names].map(shown), 8) : undefined;
+      const offered = names.length > 0 && source.tools.length > 0 ? listOf(names.map(shown), 8) : undefined;
       report({
         path,
         anchor,
-        severity: mayBeAbsent ? 'warning' : 'error',
+        severity: isNamed || isOpen ? 'warning' : 'error',
         message: `${shown(name)} is not ${inner} of ${owner} in ${known.routes?.label}.${hint}`,
         remedy: offered && !hint ? `The schema has ${offered}.` : undefined,
         fixes,

@@ -22,7 +22,7 @@ export const unknownTool: RecordRule = {
     for (const mention of record.mentions) {
       const { kind, name, path, anchor, mayBeAbsent } = mention;
       if (kind !== 'tool' || routes.get(name).length > 0 || routes.mayHide(name)) continue;
-      const { hint, fixes } = suggestion(mention, routes.byName.keys());
+      const { hint, fixes } = suggestion(mention, routes.names);
       if (mayBeAbsent && !hint) continue;
       report({
         path,
@@ -38,7 +38,7 @@ export const unknownTool: RecordRule = {
 
 function surfaceRemedy(name: string, routes: Routes): string | undefined {
   const tool = name.slice(0, Math.max(name.lastIndexOf('.'), 0));
-  const hasRoutes = (): boolean => [...routes.byName.keys()].some((other) => other.startsWith(`${tool}.`));
+  const hasRoutes = (): boolean => routes.names.some((other) => other.startsWith(`${tool}.`));
   if (routes.get(tool).length === 0 || hasRoutes()) return undefined;
   return `To name an action of ${shown(tool)}, declare a "meta" surface in mcp-assay.json.`;
 }

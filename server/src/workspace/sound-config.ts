@@ -1,7 +1,13 @@
 import { Config } from '../formats/config.ts';
-import { isObject, member, type Json } from '../formats/json.ts';
+import { isObject, member, type Json, type JsonObject } from '../formats/json.ts';
 import { CONFIG_FILE } from '../formats/names.ts';
 import { JsoncFile } from '../locate/jsonc.ts';
+
+const NAMED = ['principals', 'fixtures', 'effects'];
+
+function keep(object: JsonObject, fits: (one: JsonObject) => boolean): JsonObject {
+  return Object.fromEntries(Object.entries(object).filter(([name, item]) => fits({ [name]: item })));
+}
 
 /** A configuration that is being typed, without its faulty entries. One slip does not undo the others. */
 export function soundPartOfConfig(text: string): Config {
@@ -11,7 +17,12 @@ export function soundPartOfConfig(text: string): Config {
     let part = member(value, key);
     if (Array.isArray(part)) part = part.filter((item) => fits([item]));
     else if (isObject(part)) {
-      part = Object.fromEntries(Object.entries(part).filter(([name, item]) => fits({ [name]: item })));
+      // A faulty principal, fixture or effect is still declared, so only its faulty fields go.
+      const mended = Object.entries(part).map(([name, item]): [string, Json | undefined] => [
+        name,
+        isObject(item) && NAMED.includes(key) ? keep(item, (field) => fits({ [name]: field })) : item,
+      ]);
+      part = keep(Object.fromEntries(mended), fits);
     }
     return part !== undefined && fits(part) ? [[key, part]] : [];
   });
