@@ -67,10 +67,6 @@ function parseSeconds(text: string): number {
   throw new InvalidArgumentError(`Give a number of seconds above 0 and up to ${LONGEST_TIMEOUT_S}.`);
 }
 
-export function choosesServer({ url, server }: ServerOptions): boolean {
-  return serverCommand !== undefined || url !== undefined || server !== undefined;
-}
-
 export function serverRequest(options: ServerOptions): ServerRequest {
   const { url, server, envFile, header, cwd, config, protocol, startTimeout } = options;
   if (serverCommand?.length === 0) throw new InputError('Give the server\'s command after "--".');

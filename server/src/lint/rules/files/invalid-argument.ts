@@ -92,7 +92,9 @@ function scalarFaults(
   if (fits(value)) return [];
   const isExact = source.role === 'sent' || (typeof value === 'boolean' && !source.loose);
   const types = source.loose ? ['string', 'number', 'boolean'] : ['string', 'number'];
-  const equal = isExact ? [] : types.flatMap((type) => converted(value, type) ?? []);
+  const equal = isExact
+    ? []
+    : types.map((type) => converted(value, type)).filter((form) => form !== undefined);
   const choices = schema.choices.filter((choice) => typeof choice === 'string');
   const inOtherCase =
     source.loose && choices.some((choice) => choice.toLowerCase() === String(value).toLowerCase());
