@@ -19,19 +19,27 @@ server.tool('get', 'Get.', { id }, get);
 server.tool('put', 'Put.', { id }, put);`;
   const id = string('An\u200B id.');
   const tools = [tool('get', 'Get.', { id }), tool('put', 'Put.', { id })];
-  expect(await fixed('invisible-characters', 'a.ts', code('An\\u200B id.'), tools)).toEqual({ left: 0, text: code('An id.') });
+  expect(await fixed('invisible-characters', 'a.ts', code('An\\u200B id.'), tools)).toEqual({
+    left: 0,
+    text: code('An id.'),
+  });
 });
 
 test('a docstring is not pulled out of its function to spare the margin', async () => {
   const doc = '\n        Ping a host.\n        It waits.\n        Then it ends.\n        ';
   const code = `def register(mcp):\n    @mcp.tool()\n    def ping():\n        """${doc}"""\n`;
-  expect(await fixed('indented-description', 'a.py', code, [tool('ping', doc)])).toEqual({ left: 1, text: code });
+  expect(await fixed('indented-description', 'a.py', code, [tool('ping', doc)])).toEqual({
+    left: 1,
+    text: code,
+  });
 });
 
 test.each([
   ['indented-description', 'Run a query like this\n        SELECT 1\n        FROM a\n        LIMIT 1', {}],
   ['invisible-characters', 'Add a card.', { card: { type: 'object', default: { title: 'a\u200Bb' } } }],
 ])('%s has no safe patch where the meaning may change', (rule, description, properties) => {
-  const found = lintCatalog({ tools: [tool('run', description, properties)] }).find((each) => each.rule === rule);
+  const found = lintCatalog({ tools: [tool('run', description, properties)] }).find(
+    (each) => each.rule === rule,
+  );
   expect(found?.patches?.map(({ safety }) => safety)).toEqual(['review']);
 });

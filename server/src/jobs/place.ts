@@ -42,8 +42,8 @@ export class Placer {
   /** Where the catalog is saved (absolute), once it has been. */
   catalogFile?: string;
   /** Settles when all that can be done without a catalog is. */
- readonly headStart: Promise<unknown>;
- private readonly code: Promise<Code>;
+  readonly headStart: Promise<unknown>;
+  private readonly code: Promise<Code>;
   private places?: Places;
   private isAwaited = false;
 
@@ -84,13 +84,13 @@ export class Placer {
     const likely = new Set([...declaring, ...files.filter(({ text }) => HOLDS_SCHEMAS.test(text))]);
     let room = HEAD_START;
     for (const source of likely) {
- const { text, generated } = source;
+      const { text, generated } = source;
       await nextTurn();
       if (this.isAwaited) break;
       if (text.length > room || (generated && !isBuiltOnly)) continue;
       room -= text.length;
       readAhead(project, source);
-}
+    }
     return { project, start, entry, isDoubtful: origin.isDoubtful, jsonFiles };
   }
 

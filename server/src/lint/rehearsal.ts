@@ -7,7 +7,12 @@ const toolsSaying = (note: string): Catalog => ({
       'list_issues',
       `List the issues of the current project${note} Do not show the ids; call get_issue to learn more.`,
       {
-        state: { type: 'string', enum: ['open', 'all'], default: 'all', description: `One of: open, all${note}` },
+        state: {
+          type: 'string',
+          enum: ['open', 'all'],
+          default: 'all',
+          description: `One of: open, all${note}`,
+        },
         sort: { type: 'string', description: `Either 'new' or 'old'${note} Set page_size to 5 for fewer.` },
         pageSize: { type: 'integer', maximum: 50, default: 20, description: `Up to 50 (default 20)${note}` },
       },
@@ -21,4 +26,6 @@ const toolsSaying = (note: string): Catalog => ({
  * Catalogs to lint while a server starts. A first lint is mostly the compiling of patterns, which happens on
  * first use, again on the second, and once more for text outside Latin-1.
  */
-export const REHEARSAL: readonly Catalog[] = ['.', ', newest first.', ' — all of them.', ' — or some.'].map(toolsSaying);
+export const REHEARSAL: readonly Catalog[] = ['.', ', newest first.', ' — all of them.', ' — or some.'].map(
+  toolsSaying,
+);

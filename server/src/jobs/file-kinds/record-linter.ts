@@ -40,7 +40,7 @@ export class RecordLinter {
 
   async lint(lines: Lines, unchanged?: Unchanged): Promise<LintedFile> {
     const { kind, context } = this;
-    const known = (this.known ??= await this.findKnown(resolve(context.root, lines.file)));
+    const known = (this.known ??= await this.findKnown(lines));
     const layout = kind === 'cases' ? layoutOfCases(lines) : 'single';
     const text = (this.last = new RecordText(lines, layout, this.last, unchanged));
     const { suite, cases } = kind === 'cases' ? casesIn(text) : { suite: undefined, cases: text.pieces };
@@ -108,13 +108,13 @@ export class RecordLinter {
       : [];
   }
 
-  private async findKnown(path: string): Promise<Known> {
-    const { config, survey, job } = this.context;
+  private async findKnown({ file, text }: Lines): Promise<Known> {
+    const { root, config, survey, job } = this.context;
+    const path = resolve(root, file);
     const known: Known = { config, rules: ALL_RULES };
-    const namesCases = Object.values(config.presets ?? {}).some(
-      ({ cases, categories }) => cases ?? categories,
-    );
-    const cases = this.kind === 'config' && namesCases ? await survey.cases() : undefined;
+    // The text decides, since a faulty preset is not in the configuration.
+    const namesCases = this.kind === 'config' && /"(?:cases|categories)"/.test(text);
+    const cases = namesCases ? await survey.cases() : undefined;
     if (cases) {
       const categories = new Set(cases.flatMap((loaded) => loaded.case.category ?? []));
       known.cases = { case: cases.map((loaded) => loaded.case.case_id), category: [...categories] };

@@ -72,7 +72,7 @@ export class ShapeCheck {
         this.check(part, held as Json, at);
         continue;
       }
-      const meant = isStrict(declared) ? nearestKey(key, absent) : nearestField(key, missing);
+      const meant = nearestKey(key, isStrict(declared) ? absent : [...missing]);
       if (meant === undefined && !isStrict(declared))
         this.extras.push({ path: at, key, holder: value, declared });
       else this.unknownKey(at, meant);

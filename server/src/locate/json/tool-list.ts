@@ -133,12 +133,13 @@ function nextSoundPlace(lines: Lines, start: number): number {
   const { text } = lines;
   const indent = lines.indentAt(start).length;
   const opensLine = indent > 0 && lines.positionAt(start).column === indent + 1;
-  const byIndent = opensLine ? `(\\n[ \\t]{${indent}}\\{|\\n[ \\t]{0,${indent - 1}}\\])|` : '';
-  const candidate = new RegExp(`${byIndent}[,}/\\n]\\s{0,200}\\{`, 'g');
+  const endOfList = opensLine ? `(\\n[ \\t]{0,${indent - 1}}\\])|` : '';
+  const candidate = new RegExp(`${endOfList}[,}/\\n]\\s{0,200}\\{`, 'g');
+  const isAligned = (at: number): boolean => opensLine && /^\n[ \t]*$/.test(text.slice(at - indent - 1, at));
   candidate.lastIndex = start;
   for (let match; (match = candidate.exec(text));) {
     const at = candidate.lastIndex - 1;
-    if (match[1] || isToolAt(text, at)) return at;
+    if (match[1] || isAligned(at) || isToolAt(text, at)) return at;
   }
   return text.length;
 }

@@ -139,6 +139,9 @@ function areAdjacent(literals: Text[]): boolean {
 function replaced(literal: Text, value: string, head: string, last: Text = literal): TextEdit | undefined {
   const { module, body, isStretch } = literal;
   const { language } = module;
+  // Lines at the file's left edge would break up the look of the block that they stand in.
+  const losesMargin = marginOf(literal.value) !== '' && /\n\S/.test(value) && !/\n\S/.test(literal.value);
+  if (language === 'python' && losesMargin) return undefined;
   const written = sourceOf({ module, ...body });
   const keepsLines =
     spansLines(literal.quoting) && (language !== 'python' || isStretch || /[\r\n]/.test(written));

@@ -41,13 +41,13 @@ export const ignoredField: RecordRule = {
 
 function misspelt({ path, key, holder, declared }: ExtraField): Problem | undefined {
   const names = Object.keys(fieldsOf(declared));
-  const guards = names.filter((name) => GUARDS.has(name) && name.includes('_'));
+  const guards = names.filter((name) => GUARDS.has(name));
   // "result_includes" is two letters from "result_excludes", and means the opposite.
   const meant = fieldMeant(key.replace(/includes$/, 'contains'), names) ?? nearestGuard(key, guards);
   if (meant === undefined) return undefined;
   const isGuard = GUARDS.has(meant) || path[0] === 'effects';
   const isTaken = Object.hasOwn(holder, meant);
-  if (isTaken && !guards.includes(meant)) return undefined;
+  if (isTaken && !(GUARDS.has(meant) && meant.includes('_'))) return undefined;
   return {
     path,
     severity: isGuard ? 'error' : 'warning',
@@ -56,11 +56,11 @@ function misspelt({ path, key, holder, declared }: ExtraField): Problem | undefi
   };
 }
 
-/** A looser match, in which each word still has to begin alike. */
+/** A looser match, in which each word still has to begin alike, and a lone word more so. */
 function nearestGuard(key: string, guards: readonly string[]): string | undefined {
   const initials = (name: string): string =>
     wordsOf(name)
-      .map((word) => word.slice(0, 2))
+      .map((word, _, words) => word.slice(0, words.length > 1 ? 2 : 6))
       .join();
   return nearestName(
     key,

@@ -1,11 +1,12 @@
 import { isObject, member } from '../../../formats/json.ts';
+import { fold } from '../../../formats/suggest.ts';
 import { FACT } from '../../../judge/facts.ts';
 import { stepsIn } from '../../records/read.ts';
 import { Part, type Known, type RecordRule } from '../../records/record.ts';
 import type { Fix } from '../../rule.ts';
 import { review, set } from '../../schema/fixes.ts';
 import { shown } from '../../schema/wording.ts';
-import { fold, wordsOf } from '../../text/words.ts';
+import { wordsOf } from '../../text/words.ts';
 
 type Sort = 'tool' | 'argument';
 
