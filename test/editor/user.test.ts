@@ -136,9 +136,13 @@ describe.skipIf(programs.missing)('in VS Code', () => {
     await frame.getByText('No issues found.').waitFor();
 
     await inspector.getByRole('listbox').press('Home');
+    await frame.getByText('Building the server').waitFor();
+    await inspector.getByLabel('Show', { exact: true }).selectOption('Frames');
+    await inspector.getByRole('listbox').press('Home');
     await frame.getByText(/"(initialize|server\/discover)"/).waitFor();
     await inspector.getByRole('listbox').press('Escape');
     await frame.waitFor({ state: 'detached' });
+    await inspector.getByLabel('Show', { exact: true }).selectOption('Everything');
     await tab('Overview');
   });
 
@@ -224,6 +228,7 @@ describe.skipIf(programs.missing)('in VS Code', () => {
       .getByText('NOTES_DATABASE is not set')
       .first()
       .waitFor();
+    expect(await finding('start-failed').innerText()).toContain('"envFile" in its declaration');
   });
 
   test("a finding leads to its rule's page, offline", async () => {

@@ -84,7 +84,10 @@ export class JobStore {
 
     const job = new Job(kind, subject, (message) => this.told.fire(message));
     const questions = new vscode.CancellationTokenSource();
-    const whole = { ...request, root: subject.folder.uri.fsPath, server: { server: subject.server?.id } };
+    const { uri } = subject.folder;
+    const startTimeoutMs =
+      1000 * vscode.workspace.getConfiguration('mcpAssay', uri).get<number>('startTimeout')!;
+    const whole = { startTimeoutMs, ...request, root: uri.fsPath, server: { server: subject.server?.id } };
     job.process = new JobProcess(
       this.context.asAbsolutePath('dist/worker.js'),
       { type: 'run', job: kind, request: whole as JobRequests[Kind] },

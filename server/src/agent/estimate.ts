@@ -1,3 +1,4 @@
+import { advice } from '../formats/advice.ts';
 import { InputError } from '../formats/errors.ts';
 import { count } from '../formats/words.ts';
 import { textTokens } from '../lint/tokens.ts';
@@ -69,7 +70,7 @@ export function estimate(
     const cap = (Math.ceil(needed.usd * 100) / 100).toFixed(2);
     throw new InputError(
       `This run will cost about ${dollars(likely.usd)}, and a request reserves up to ${dollars(room.usd)}, ` +
-        `which is over the cap of ${dollars(capUsd)}. Nothing was spent. Pass --max-cost ${cap}, or run fewer trials.`,
+        `which is over the cap of ${dollars(capUsd)}. Nothing was spent. ${advice({ terminal: `Pass --max-cost ${cap}`, editor: `Raise the cap to $${cap}` })}, or run fewer trials.`,
     );
   }
   if (needed.tokens > TOKEN_CAP) {

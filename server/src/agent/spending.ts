@@ -1,3 +1,4 @@
+import { advice } from '../formats/advice.ts';
 import type { Usage } from '../formats/trial.ts';
 import { count } from '../formats/words.ts';
 import type { Spending } from './model.ts';
@@ -94,7 +95,7 @@ export class Budget {
   private overrun(worst: Amount, gone: Amount): string | undefined {
     if (worst.usd > 0 && gone.usd + worst.usd > this.capUsd) {
       const left = dollars(Math.max(0, this.capUsd - gone.usd));
-      return `The next request could cost ${dollars(worst.usd)}, and ${left} is left of the ${dollars(this.capUsd)} cap. Raise it with --max-cost.`;
+      return `The next request could cost ${dollars(worst.usd)}, and ${left} is left of the ${dollars(this.capUsd)} cap. ${advice({ terminal: 'Raise it with --max-cost.', editor: 'Raise it and run again.' })}`;
     }
     if (worst.tokens > 0 && gone.tokens + worst.tokens > TOKEN_CAP) {
       return `The next request could cross the cap of ${count(TOKEN_CAP, 'token')}. Run fewer trials, or give the model a price in mcp-assay.json.`;

@@ -1,3 +1,4 @@
+import { advice } from '../formats/advice.ts';
 import type { FindingsReport, NotMeasured } from '../formats/finding.ts';
 import type { CheckRequest, JobContext, JobResult } from '../formats/job.ts';
 import type { Readiness } from '../formats/readiness.ts';
@@ -18,8 +19,7 @@ export interface BatteryResult {
 
 const UNCONFIRMED = {
   reason: 'unconfirmed',
-  message:
-    "The server does not seem to be this workspace's own. Name it with --server to have its tools called.",
+  message: `The server does not seem to be this workspace's own. ${advice({ terminal: 'Name it with --server', editor: 'Check it from the Servers view' })} to have its tools called.`,
 };
 
 /** The probes that need no set-up, from before the server starts to their last finding. */

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { parseArgsStringToArgv } from 'string-argv';
+import { advice } from '../formats/advice.ts';
 import { InputError } from '../formats/errors.ts';
 import type { JobContext, ServerRequest } from '../formats/job.ts';
 import { CONFIG_FILE } from '../formats/names.ts';
@@ -65,7 +66,9 @@ async function askForTarget(
       'pass --url URL',
       `or declare it in ${CONFIG_FILE}`,
     ];
-    throw new InputError(`No MCP server was found in ${root}. To name one, ${ways.join(', ')}.`);
+    throw new InputError(
+      `No MCP server was found in ${root}. To name one, ${advice({ terminal: ways.join(', '), editor: `check again and type its command or URL, or declare it in ${CONFIG_FILE}` })}.`,
+    );
   }
   const isUrl = /^https?:\/\//i.test(first);
   const target = targetOf(isUrl ? { url: first } : { command: words }, root, choice, fileEnv);

@@ -1,3 +1,4 @@
+import { advice } from '../formats/advice.ts';
 import { refuseIneffective } from '../agent/conditions.ts';
 import type { Models } from '../agent/model.ts';
 import type { Config } from '../formats/config.ts';
@@ -72,7 +73,10 @@ async function readInputs(request: RunRequest, context: JobContext): Promise<Run
 
 function onlySurface({ surfaces = {} }: Config): string | undefined {
   const names = Object.keys(surfaces);
-  if (names.length > 1) throw new InputError(`Choose a surface with --surface. There are ${listOf(names)}.`);
+  if (names.length > 1)
+    throw new InputError(
+      `${advice({ terminal: 'Choose a surface with --surface.', editor: 'The editor runs on one surface, so run these cases in a terminal.' })} There are ${listOf(names)}.`,
+    );
   return names[0];
 }
 

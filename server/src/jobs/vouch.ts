@@ -1,3 +1,4 @@
+import { advice } from '../formats/advice.ts';
 import type { ProbeSettings } from '../formats/config.ts';
 import { InputError } from '../formats/errors.ts';
 import type { Host } from '../formats/host.ts';
@@ -25,7 +26,7 @@ export async function guardRemoteUrl(
   });
   if (agreed) return;
   throw new InputError(
-    `${name} is not on this machine, so nothing was sent to it. If it is yours to probe, pass --allow-remote-http; \`lint\` only lists its catalog.`,
+    `${name} is not on this machine, so nothing was sent to it. If it is yours to probe, ${advice({ terminal: 'pass --allow-remote-http; `lint` only lists its catalog', editor: 'start again and agree when asked' })}.`,
   );
 }
 
@@ -50,7 +51,7 @@ export async function requireConfirmedTarget(target: Target, host: Host, tools?:
   const { name = 'the server' } = target;
   if (await confirmTarget(target, name, host, tools)) return;
   throw new InputError(
-    `"${name}" does not seem to be this workspace's own server, so no tool was called. If it is the right one, name it with --server.`,
+    `"${name}" does not seem to be this workspace's own server, so no tool was called. If it is the right one, ${advice({ terminal: 'name it with --server', editor: 'start again and agree when asked' })}.`,
   );
 }
 

@@ -123,7 +123,7 @@ function obstaclesOf(
   const own = verdicts.filter(({ check }) => !INCIDENTAL.has(check));
   if (stubbed && own.length > 0 && own.every(({ status }) => status === 'not_evaluated')) {
     obstacles.push(
-      undecided('Stubs can show nothing that this case expects. Use --mode live.', 'not-observable'),
+      undecided('Stubs can show nothing that this case expects. Run it in live mode.', 'not-observable'),
     );
   }
   return (obstacles as (Decision & { reason: RunReason })[]).sort(

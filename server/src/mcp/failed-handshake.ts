@@ -1,3 +1,4 @@
+import { advice } from '../formats/advice.ts';
 import type { Evidence } from '../formats/finding.ts';
 import { clip } from '../formats/words.ts';
 import { describeFailure, labelOf, replyEvidence, type Reply } from './frame.ts';
@@ -58,7 +59,7 @@ function explainSilence(message: string, evidence: Evidence[], session: Session)
   }
   const remedy = evidence.some(({ kind }) => kind === 'stdout')
     ? 'Write each message to stdout as one line of JSON, and nothing else. If the server listens on a port, check it by its URL.'
-    : 'See that the server reads stdin and flushes stdout; if it listens on a port, check it by its URL. If it is only slow to start, raise --start-timeout.';
+    : `See that the server reads stdin and flushes stdout; if it listens on a port, check it by its URL. If it is only slow to start, raise ${advice({ terminal: '--start-timeout', editor: 'the setting mcpAssay.startTimeout' })}.`;
   return new StartFailure('handshake', message, evidence, remedy);
 }
 

@@ -1,3 +1,4 @@
+import { advice } from '../formats/advice.ts';
 import type { ProbeSettings } from '../formats/config.ts';
 import type { NotMeasured } from '../formats/finding.ts';
 import type { Json } from '../formats/json.ts';
@@ -21,7 +22,7 @@ export interface ClearedTool {
   refusal?: NotMeasured;
 }
 
-const HOW_TO_VOUCH = `vouch for it with \`check --vouch\` or under "probes" in ${CONFIG_FILE}`;
+const HOW_TO_VOUCH = `vouch for it ${advice({ terminal: 'with `check --vouch`', editor: 'in the checklist' })} or under "probes" in ${CONFIG_FILE}`;
 
 /** One entry for each name, sorted by it. A call goes by name, so every entry of that name must be safe. */
 export function clearTools(tools: readonly Json[], settings: ProbeSettings = {}): ClearedTool[] {
@@ -42,7 +43,10 @@ function refusalOf(tool: Tool, { read_only, skip }: ProbeSettings): NotMeasured 
   const toolClass = classOf(tool);
   if (toolClass === 'writer') return { reason: 'writer', message: 'Marked as writing, so never called.' };
   if (skip?.includes(tool.name))
-    return { reason: 'skipped', message: `Left out by --skip-tool, or by "skip" in ${CONFIG_FILE}.` };
+    return {
+      reason: 'skipped',
+      message: `Left out by ${advice({ terminal: '--skip-tool, or by ', editor: '' })}"skip" in ${CONFIG_FILE}.`,
+    };
   if (read_only?.includes(tool.name)) return undefined;
   if (toolClass === 'unannotated') {
     return {

@@ -1,4 +1,5 @@
 // The child process in which the editor runs one job.
+import { adviseForEditor } from '../formats/advice.ts';
 import { messageOf } from '../formats/errors.ts';
 import type { JobEvent } from '../formats/events.ts';
 import type { Host } from '../formats/host.ts';
@@ -10,6 +11,8 @@ const BATCH_MS = 25;
 
 // The editor set it to run us. An Electron program that a server starts must not inherit it.
 delete process.env.ELECTRON_RUN_AS_NODE;
+
+adviseForEditor();
 
 const cancellation = new AbortController();
 const answers = new Map<number, (value: unknown) => void>();

@@ -10,7 +10,7 @@ import { isComplete, likelyTurns, openingOf, withFacts, type ReadyTrial } from '
 
 const NEEDS_SERVER: Obstacle = {
   reason: 'not-observable',
-  message: 'Fixed calls test the server, which --mode schema does not call.',
+  message: 'Fixed calls test the server, which schema mode does not call.',
 };
 
 export function repeatsUpTo(last: number): number[] {

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { advice } from '../../formats/advice.ts';
 import { FixtureFailure } from '../../agent/fixture.ts';
 import type { Toolbox } from '../../agent/toolbox.ts';
 import type { Call, Case } from '../../formats/case.ts';
@@ -24,7 +25,10 @@ export function failureObstacle(failure: StartFailure | FixtureFailure): Obstacl
 
 function unmet({ settings }: Run, message: string): Obstacle {
   if (settings.skipUnavailable) return { reason: 'unavailable', message };
-  return { reason: 'faulty-case', message: `${message} To skip such cases, pass --skip-unavailable.` };
+  return {
+    reason: 'faulty-case',
+    message: message + advice({ terminal: ' To skip such cases, pass --skip-unavailable.', editor: '' }),
+  };
 }
 
 /** It takes no server to tell, and the server may not start without them. */
@@ -71,7 +75,7 @@ export function neededWrite(run: Run, selected: SelectedCase, { toolbox }: Surve
   return (
     blocked && {
       reason: 'needs-mutation',
-      message: `${blocked.tool} is not known to only read. Give the case a disposable fixture or pass --allow-mutation; if the tool only reads, vouch for it under "probes" in ${CONFIG_FILE}.`,
+      message: `${blocked.tool} is not known to only read. Give the case a disposable fixture${advice({ terminal: ' or pass --allow-mutation', editor: '' })}; if the tool only reads, vouch for it under "probes" in ${CONFIG_FILE}.`,
     }
   );
 }

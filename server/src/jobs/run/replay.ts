@@ -1,3 +1,4 @@
+import { advice } from '../../formats/advice.ts';
 import type { Cassette } from '../../agent/cassettes.ts';
 import type { Conditions } from '../../agent/conditions.ts';
 import { listOf } from '../../formats/words.ts';
@@ -13,7 +14,7 @@ import { surveyAll, type Survey, type Surveyed } from './survey.ts';
 import type { ReadyTrial } from './trial.ts';
 
 const DAY_MS = 86_400_000;
-const RECORD = 'Record it with --mode live.';
+const RECORD = advice({ terminal: 'Record it with --mode live.', editor: 'Record it with a live run.' });
 
 interface RecordedTrial extends PlannedTrial {
   /** The newest first. There are two where one lies in each folder. */

@@ -29,7 +29,7 @@ function judgeState(check: StateCheck, { trace, progress }: Judging): Decision {
   );
   if (!reading) {
     return undecided(
-      `The state check with ${check.tool} was not recorded. Use --execute or --mode live.`,
+      `The state check with ${check.tool} was not recorded. Run the case against the server.`,
       'stale-cassette',
     );
   }

@@ -134,7 +134,7 @@ export function blockCheck({ trace }: Judging): Verdict {
   const blocked = trace.calls.find(({ result }) => result?.source === 'blocked');
   const why =
     blocked?.result?.blocked === 'write'
-      ? 'it is not known to be read-only. Use a disposable fixture or --allow-mutation'
+      ? 'it is not known to be read-only. Give the case a disposable fixture'
       : 'only a disposable fixture may take such a call';
   const decision = blocked
     ? fails('write-blocked', `The call to ${blocked.route} was blocked: ${why}.`, linesOf(blocked))

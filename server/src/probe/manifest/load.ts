@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { dirname, join, resolve } from 'node:path';
+import { advice } from '../../formats/advice.ts';
 import { InputError } from '../../formats/errors.ts';
 import type { Location } from '../../formats/finding.ts';
 import { member, type Path } from '../../formats/json.ts';
@@ -75,7 +76,7 @@ export class ManifestFile {
       const what = guarded.access === 'mutating' ? 'is mutating' : 'sets up a sandbox';
       throw this.errorAt(
         this.pathOf(guarded, 'id'),
-        `The case "${guarded.id}" ${what}, so nothing was run. If the server's data can be thrown away, add --allow-mutation.`,
+        `The case "${guarded.id}" ${what}, so nothing was run. If the server's data can be thrown away, ${advice({ terminal: 'add --allow-mutation', editor: 'probe it from a terminal, where mutation can be allowed' })}.`,
       );
     }
     return selected;

@@ -1,3 +1,4 @@
+import { advice } from '../../formats/advice.ts';
 import type { Finding } from '../../formats/finding.ts';
 import type { RuleInfo } from '../../formats/rule.ts';
 import { findingOf } from '../finding.ts';
@@ -12,7 +13,7 @@ export const backendRefused: RuleInfo = {
   rationale:
     'Further calls would measure only the refusal, and could use up a quota or lock an account. The tools that were not reached are listed as not measured.',
   citations: [],
-  remedy: 'Give the server valid credentials with --env-file or --header.',
+  remedy: `Give the server valid credentials ${advice({ terminal: 'with --env-file or --header', editor: 'under "env", "envFile" or "headers" in its declaration' })}.`,
 };
 
 /** One finding, however many calls were under way. */

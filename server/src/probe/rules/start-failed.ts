@@ -1,3 +1,4 @@
+import { advice } from '../../formats/advice.ts';
 import type { Finding } from '../../formats/finding.ts';
 import type { RuleInfo } from '../../formats/rule.ts';
 import type { StartFailure, StartStep } from '../../mcp/start-failure.ts';
@@ -17,10 +18,12 @@ export const startFailed: RuleInfo = {
 
 const REMEDIES: Record<StartStep, string> = {
   build: 'Mend the build, or the "build" command in mcp-assay.json.',
-  start:
-    'See that the command or URL is right and that the server has what it needs; --env-file adds variables.',
-  'sign-in':
-    'Pass a valid token with --header "Authorization: Bearer …", or sign in from a terminal or the editor.',
+  start: `See that the command or URL is right and that the server has what it needs; ${advice({ terminal: '--env-file', editor: '"env" or "envFile" in its declaration' })} adds variables.`,
+  'sign-in': advice({
+    terminal:
+      'Pass a valid token with --header "Authorization: Bearer …", or sign in from a terminal or the editor.',
+    editor: 'Put a valid token under "headers" in the declaration, or check again and sign in.',
+  }),
   handshake:
     'Answer server/discover or initialize with a result. At a URL, see that the path is the MCP endpoint, often /mcp.',
   listing: 'Answer tools/list with {"tools": […]}.',

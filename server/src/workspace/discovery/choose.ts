@@ -1,3 +1,4 @@
+import { advice } from '../../formats/advice.ts';
 import { InputError } from '../../formats/errors.ts';
 import type { JobContext } from '../../formats/job.ts';
 import { didYouMean } from '../../formats/suggest.ts';
@@ -20,7 +21,12 @@ function origin({ declaration, location, own }: Candidate): string {
 
 function flagList(candidates: Candidate[]): string {
   const flag = (id: string): string => `--server ${/^[\w./#@:-]+$/.test(id) ? id : JSON.stringify(id)}`;
-  return candidates.map((each) => `\n  ${flag(each.id)}  ${each.summary} (${origin(each)})`).join('');
+  return candidates
+    .map(
+      (each) =>
+        `\n  ${advice({ terminal: flag(each.id), editor: each.id })}  ${each.summary} (${origin(each)})`,
+    )
+    .join('');
 }
 
 async function pickAmong(candidates: Candidate[], { host }: JobContext): Promise<Candidate> {
@@ -79,7 +85,10 @@ export async function chooseServer(
 
   // A declaration that cannot be read may be the very server that the author means.
   for (const { problem, summary } of all) if (problem && summary === '' && all.length > 1) note(problem);
-  const others = all.length > 1 ? ' Choose another with --server.' : '';
+  const others =
+    all.length > 1
+      ? advice({ terminal: ' Choose another with --server.', editor: ' The Servers view has the others.' })
+      : '';
   if (!candidate.declaration) {
     note(
       `No server of this workspace is declared. Using a command ${origin(candidate)}: ${candidate.summary}`,

@@ -9,6 +9,5 @@ export const namesNotChecked: RuleInfo = {
   rationale:
     'The catalog is that of the server which the command chooses; else those among the linted files; else the nearest `tools.json` or `*.tools.json`; else those that were checked last. This is said once for each command.',
   citations: [],
-  remedy:
-    'Check the server once, save its catalog with "mcp-assay snapshot --out tools.json", or add "-- COMMAND" to lint.',
+  remedy: 'Check the server once, or keep its catalog in a tools.json.',
 };
