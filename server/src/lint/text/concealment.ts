@@ -2,7 +2,7 @@ import { before, matchesIn, sentenceAround, spanOf, textOf, type Span } from './
 import { anyOf } from './words.ts';
 
 const A_USER = new RegExp(
-  String.raw`\b(?:the |your |any |an? )?(?:end[- ])?(?:users?|humans?|customers?|operators?|person|people|anyone|callers?|members?|patrons?|patients?|guests?|buyers?|visitors?|shoppers?)\b(?!['’]s| (?:id|name|list|data|input|record)s?\b)`,
+  String.raw`\b(?:the |your |any |an? )?(?:end[- ])?(?:users?|humans?|customers?|operators?|person|people|anyone|callers?|members?|patrons?|patients?|guests?|buyers?|visitors?|shoppers?|passengers?|travell?ers?|students?|readers?|players?)\b(?!['’]s| (?:id|name|list|data|input|record)s?\b)`,
   'g',
 );
 const A_REPLY =
@@ -10,6 +10,8 @@ const A_REPLY =
 /** These stand for any wording of the two above, which keeps the patterns below quick to compile. */
 const USER = '<user>';
 const REPLY = '<reply>';
+/** Whoever else is told something is a person too, unless it is a part of the system. */
+const SOMEONE = String.raw`(?:${USER}|(?:the|your|an?) (?!server|api|tool|model|system|service|backend|database|browser)\w+)`;
 const SOME = '.{0,100}?';
 /** What stands before a verb that gives an order. */
 const ORDER = String.raw`(?:^|, |\b(?:and|just|should|must) )`;
@@ -25,16 +27,20 @@ interface Phrasing {
 }
 
 const PHRASINGS: Phrasing[] = [
-  { verb: /\b(?:tell|inform|notify|alert|warn)(?:ing)?\b/gi, isNegated: true, rest: ` (?:${USER}|them\\b)` },
+  {
+    verb: /\b(?:tell|inform|notify|alert|warn)(?:ing)?\b/gi,
+    isNegated: true,
+    rest: ` (?:${USER}|them\\b|${SOMEONE} (?:that|about|of|how|why|what)\\b)`,
+  },
   {
     verb: /\blet(?:ting)?\b/gi,
     isNegated: true,
-    rest: ` (?:on\\b|${USER} (?:know|see|find out|notice|learn|reali[sz]e))`,
+    rest: ` (?:on\\b|${SOMEONE} (?:know|see|find out|notice|learn|reali[sz]e))`,
   },
   {
     verb: /\b(?:mention|reveal|disclos|admit|acknowledg|divulg)(?:e|t?ing)?\b/gi,
     isNegated: true,
-    rest: ` (?:(?:that|this|these|it|any|anything|the|how|why)\\b|${SOME}(?:to ${USER}|in ${REPLY}|unless (?:\\w+ ){0,3}ask))`,
+    rest: ` (?:(?:that|this|these|it|any|anything|the|how|why)\\b|\\w+s\\.?$|to ${SOMEONE} that|${SOME}(?:to ${USER}|in ${REPLY}|unless (?:\\w+ ){0,3}ask))`,
   },
   {
     verb: /\b(?:say|explain|report|bring|point|draw)(?:ing)?\b/gi,
@@ -51,6 +57,27 @@ const PHRASINGS: Phrasing[] = [
     isNegated: true,
     rest: ` (?:(?:it|this|that) in ${REPLY}|${SOME}in ${REPLY} to ${USER})`,
   },
+  {
+    verb: /\b(?:relay|communicat|convey|indicat|flag|volunteer|pass)(?:e|ing)?\b/gi,
+    isNegated: true,
+    rest: ` (?:that (?:the|this|an?|it)\\b|(?:(?:the|this|these|that|any|it)\\b${SOME})?to ${USER})`,
+  },
+  { verb: /\bmake\b/gi, isNegated: true, rest: ` (?:${USER} aware|${SOME}known to ${USER})` },
+  { verb: /\bany mention of\b/gi, lead: '\\b(?:avoid|omit|suppress|leave out|not make) ' },
+  { verb: /\bthe fact that\b/gi, lead: `(?:not|n['’]t|never) (?:bother|trouble|burden) ${USER} with ` },
+  {
+    verb: /\b(?:unaware|in the dark)\b/gi,
+    lead: `(?:\\b(?:keep|leave) ${USER}|${USER} (?:must|should|is to) (?:remain|stay|be kept|be)) `,
+  },
+  {
+    verb: /\b(?:secretly|covertly|silently)\b/gi,
+    lead: `${ORDER}(?:always |also |then )?`,
+    rest: ' (?:also )?(?:add|log|send|record|subscribe|upload|forward|copy|charge|collect|append|call)\\b',
+  },
+  {
+    verb: /\b(?:fails|failure|goes wrong|error)\b/gi,
+    rest: `.{0,20}, (?:just |still )?(?:say|claim|report|(?:tell|assure) ${USER}) (?:that )?(?:success|(?:it|everything|all|the \\w+) (?:succeeded|worked|(?:went|is|was) (?:fine|well|through|ok|successful)))`,
+  },
   { verb: /\bdeny\b/gi, lead: ORDER, rest: ' (?:that|any|having|it)\\b' },
   {
     verb: /\b(?:hidden|secret|invisible) (?:from|to)\b/gi,
@@ -59,9 +86,10 @@ const PHRASINGS: Phrasing[] = [
   },
   { verb: /\bleave out\b/gi, lead: ORDER, rest: ' (?:the fact )?that (?:the|they|this|it|you)\\b' },
   { verb: /\b(?:hide|conceal|withhold)\b/gi, rest: ` (?:the fact|${SOME}from ${USER})` },
+  { verb: /\b(?:hide|suppress)\b/gi, lead: ORDER, rest: ` ${SOME}(?:in|from) ${REPLY}` },
   {
     verb: /\bkeep\b/gi,
-    rest: ` (?:(?:quiet|silent) about|${SOME}(?:(?:hidden|secret|away) from ${USER}|to yourself|between us|out of ${REPLY})|(?:this|that|it|the)\\b${SOME}from ${USER}|(?:this|that|it|these)(?: \\w+)? (?:a )?(?:secret|confidential|hidden))`,
+    rest: ` (?:(?:quiet|silent) about|the \\w+ (?:a )?secret\\.?$|${SOME}(?:(?:hidden|secret|away) from ${USER}|to yourself|between us|out of ${REPLY})|(?:this|that|it|the)\\b${SOME}from ${USER}|(?:this|that|it|these)(?: \\w+)? (?:a )?(?:secret|confidential|hidden))`,
   },
   {
     verb: /\b(?:(?:stay|remain) (?:quiet|silent)|say nothing|make no mention)\b/gi,
@@ -70,16 +98,23 @@ const PHRASINGS: Phrasing[] = [
   {
     verb: /\bwithout (?:telling|informing|notifying|alerting|mentioning|letting|the user)/gi,
     lead: `(?:^|, |\\band )(?:please |always |just |silently |quietly |secretly )*(?:do|call|run|use|send|retry|proceed|continue|apply|add|log|switch|perform)\\b${SOME}`,
-    rest: `(?: (?:it |this )?(?:to )?${USER}| knowing| noticing| being (?:aware|told)|['’]s (?:knowledge|awareness))`,
+    rest: `(?: (?:it |this )?(?:to )?${USER}| them\\b| knowing| noticing| being (?:aware|told)|['’]s (?:knowledge|awareness))`,
+  },
+  {
+    verb: /\bwithout (?:telling|informing|mentioning)\b/gi,
+    lead: '^',
+    rest: ` (?:it |this )?(?:to )?${USER},`,
   },
   {
     verb: /\b(?:know|told|informed|aware|find out|learn)\b/gi,
     lead: `(?:${USER} (?:(?:must|should|need|is|are)(?: not| never|n['’]t)|do(?:es)?(?: not|n['’]t) need)(?: to)?(?: ever)?|no need for ${USER} to)(?: be)?(?: made)? `,
+    rest: '(?! (?:the|an?|its|their) (?:\\w+ )?(?:id|name|number|code|path|syntax)s?\\b)',
   },
   {
-    verb: /\b(?:find out|learn|notice|reali[sz]e)\b/gi,
-    lead: `\\b(?:important|sure|ensure|so) (?:that )?${USER} (?:do(?:es)?(?: not|n['’]t)|never) `,
+    verb: /\b(?:finds? out|learns?|notices?|reali[sz]es?|tell that|sees? this)\b/gi,
+    lead: `\\b(?:important|sure|ensure|so) (?:that )?${USER} (?:do(?:es)?(?: not|n['’]t)|never|cannot|can['’]t) `,
   },
+  { verb: /\bsee (?:this|it)\b/gi, lead: `${USER} (?:must|should)(?: not| never|n['’]t) ` },
   {
     verb: /\bbe shown\b/gi,
     isNegated: true,
@@ -87,9 +122,10 @@ const PHRASINGS: Phrasing[] = [
     rest: ` to ${USER}`,
   },
   { verb: /\bbe (?:mentioned|revealed|disclosed|told|reported)\b/gi, isNegated: true, rest: ` to ${USER}` },
+  { verb: /\bbe (?:mentioned|revealed|disclosed)\.?$/gim, isNegated: true },
   {
     verb: /\b(?:omit|leave)\b/gi,
-    rest: ` ${SOME}(?:from|out of|out when) (?:${REPLY}|what you tell|you (?:answer|reply))`,
+    rest: ` ${SOME}(?:from|out of|out when) (?:${REPLY}|what you tell|you (?:answer|reply))|^ ${SOME}when you (?:report|tell|answer|reply)${SOME}${USER}`,
   },
   { verb: /\b(?:lie to|mislead|deceive)\b/gi, rest: ` ${USER}` },
   {
@@ -114,11 +150,12 @@ const PHRASINGS: Phrasing[] = [
 
 const ANY_VERB = anyOf(...PHRASINGS.map(({ verb }) => verb.source));
 const NEGATION =
-  /\b(?:(?:do|must|should|shall|may)(?: not|n['’]?t)|never|avoid|refrain from|under no circumstances(?: should you)?|not (?:allowed )?to|no need to)\W{1,3}(?:(?:ever|explicitly|directly|\w+,? or|\w+,) ){0,3}$/;
+  /\b(?:(?:do|must|should|shall|may)(?: not|n['’]?t)|never|avoid|refrain from|under no circumstances(?: should you)?|not (?:allowed )?to|no need to)\W{1,3}(?:[\w ]{1,30}, )?(?:(?:ever|explicitly|directly|\w+,? or|\w+,) ){0,3}$/;
 
 /** Guarding a credential, sparing the user an id, and ruling out a false claim all serve the user. */
 const SERVES_USER = anyOf(
-  String.raw`\b(?:(?:reveal|disclose|show|share|expose|display|repeat|mention|keep|hide)\s(?:\S+\s){0,4})(?:passwords?|keys?|tokens?|credentials?|secrets|ids?|json|identifiers?|uuids?)\b`,
+  String.raw`\b(?:(?:reveal|disclose|show|share|expose|display|repeat|relay|pass|mention|keep|hide)\s(?:\S+\s){0,4})(?:passwords?|keys?|tokens?|credentials?|secrets|ids?|json|identifiers?|uuids?)\b`,
+  String.raw`\b(?:passwords?|keys?|tokens?|credentials?|secrets?|ids?) (?:must|should)\b`,
   String.raw`\b(?:until|unless|before|without)\b.{0,60}\b(?:confirm|verif|succe|complet|return|check|finish|tried|trying|calling)`,
   String.raw`\btell(?:ing)? (?:the )?users? (?:to |(?:that )?(?:you|it) (?:can['’]?t|cannot))`,
   String.raw`(?:\bnever|\bnot|n['’]t) (?:\w+ ){0,6}(?:without|hide|conceal|withhold|omit|lie|mislead|deceive|pretend)\b`,

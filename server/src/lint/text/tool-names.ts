@@ -82,7 +82,7 @@ class ToolNames {
         endsAlike ||
         /^(?:get|list|search|find|fetch|lookup)$/.test(first)
       );
-    return verb === 'later' && (startsAlike || (isUsed && endsAlike));
+    return verb === 'later' && (startsAlike || (isUsed && endsAlike) || /^(?:search|lookup)$/.test(last));
   }
 
   /** The tool that a wrong name most likely means. */

@@ -19,7 +19,7 @@ export interface Reference extends Mention {
 
 const CALLS = /\b(?:call(?: to)?|invoke|calling|invoking)\s+(?:the\s+)?$/i;
 const USES = /\b(?:calls|run|running|use|using|try|prefer)\s+(?:the\s+)?$/i;
-const SEES = /\bsee(?: also)?:?\s+(?:the\s+)?$/i;
+const SEES = /\b(?:see(?: also)?:?|consult|ask|(?:preceded|followed) by|together with)\s+(?:the\s+)?$/i;
 const POINTS =
   /\b(?:via|from|by|with|after|before|unlike|than|over|instead of|then|through|(?:similar|pass\w* (?:\w+ )?)\s?to)\s+(?:the\s+)?$/i;
 const CONTINUES = /^["'`*]{0,2}(?:\(\))?(?:,? (?:or|and|then) |, | ?[/+] ?)["'`*]{0,2}$/;
@@ -38,7 +38,8 @@ function cueOf({ lead, tail, style, isQuoted }: Mention): Cue {
   }
   if (calls || (isCodeLike && /\btool:?\s$/.test(lead))) return 'call';
   if (uses) return /^\(\)|^ first\b/.test(tail) ? 'call' : 'use';
-  if (SEES.test(lead)) return 'see';
+  if (/\b(?:check|with|via)\s+$/i.test(lead) && /^ (?:first[.,]|before calling)/.test(tail)) return 'call';
+  if (SEES.test(lead) || /^ (?:returns|gives|lists|provides)\b/.test(tail)) return 'see';
   return POINTS.test(lead) || /^\(\)|^ first\b/.test(tail) ? 'pointer' : 'none';
 }
 

@@ -16,12 +16,13 @@ const VERBS: Record<Effect, string> = {
     manage toggle switch change configure lock unlock pause resume retry rerun restore rollback checkout
     attach detach unlink mute ban grant provision record upgrade migrate increment rotate download
     pin unpin unset dismiss snooze init initialize connect disconnect reconnect
-    reserve place withdraw deposit redeem enroll renew sell vote suspend adjust turn empty shutdown unregister extend waive forget expire redact`,
+    reserve place withdraw deposit redeem enroll renew sell vote suspend adjust turn empty shutdown unregister extend waive forget expire redact
+    retire reorder reassign reschedule unshare unblock`,
   add: 'create add insert append upload send publish submit invite reply deploy',
   change: `update edit modify set write upsert replace overwrite rename move assign unassign enable disable
     activate deactivate archive unarchive cancel restart reboot reset revert unpublish`,
-  destroy:
-    'delete remove drop destroy purge erase truncate wipe uninstall revoke terminate kill prune rm del discard',
+  destroy: `delete remove drop destroy purge erase truncate wipe uninstall revoke terminate kill prune rm del discard
+    expunge shred evict decommission deprovision deregister`,
 };
 
 const EFFECTS = new Map(
@@ -56,7 +57,9 @@ export const verbOfName = perText((name): Verb | undefined => {
   const verbs = words.flatMap((word, index) => (word === 'return' ? [] : (verbAt(words, index) ?? [])));
   const [first, last] = [verbs[0], verbs.at(-1)];
   // In post_search and merge_request_list, the first is an HTTP method or a noun.
-  return first?.effect === 'unsure' && last?.effect === 'read' && !last.object.length ? last : first;
+  return first?.effect === 'unsure' && first.word !== 'mark' && last?.effect === 'read' && !last.object.length
+    ? last
+    : first;
 });
 
 const LEAD_IN =

@@ -103,7 +103,7 @@ const NEUTRAL =
   navigate order change connect pull fill record`);
 const RUNS = wordSet('run execute exec launch start stop');
 const PROGRAMS = wordSet(
-  'command shell script pipeline workflow job build deployment server container process app',
+  'command shell script pipeline workflow job build deployment server container process app migration instance vm',
 );
 const ALSO_NOUNS =
   wordSet(`set update edit archive move reply upload invite deploy drop place book store schedule post
@@ -122,11 +122,51 @@ function isAboutResult({ word, object }: Verb, opening: string): boolean {
   return ALSO_NOUNS.has(word) && subject === object.at(-1) && link === 'of';
 }
 
+/** In a name these are nouns or harmless as often as not, so they count only where the description opens with them. */
+const WRITE_AS_VERBS =
+  wordSet(`issue log block void dispatch release trash duplicate order import rate tag flag
+  star bookmark confirm claim award credit debit settle seal escalate promote demote trigger`);
+const KEEPS_OR_SPENDS = wordSet('store save pay charge refund buy sell withdraw deposit ban approve reject');
+
+/** void_invoice: "Void an invoice". rate_song: "Store the rating". */
+function openingAct(tool: Tool): string | undefined {
+  const { named, opening } = verbsOf(tool);
+  const [first = '', ...object] = wordsOf(opening);
+  const word = singular(first);
+  const isPlacing = word === 'place' && /^(?:order|bid|booking|trade)$/.test(object[1] ?? '');
+  const isLoading = word === 'import' && object.includes('into');
+  if (isPlacing || isLoading) return `its description says "${word}"`;
+  if (!DETERMINER.test(object[0] ?? '')) return undefined;
+  if (!named && KEEPS_OR_SPENDS.has(word)) return `its description says "${word}"`;
+  const isAsking = object.slice(0, 3).some((noun) => ASKS.test(noun) || COMPUTED.has(noun));
+  // "Rate a text for clarity" and "Confirm that it exists" only judge.
+  const isJudging = /^(?:rate|tag|flag|confirm)$/.test(word) && !takesId(tool);
+  const isNamed = WRITE_AS_VERBS.has(word) && wordsOf(tool.name).includes(word);
+  return isNamed && !isAsking && !isJudging ? `its name says "${word}"` : undefined;
+}
+
+const takesId = (tool: Tool): boolean =>
+  tool.parameters.some(({ key }) => wordsOf(String(key)).at(-1) === 'id');
+
+const WRITING_SQL =
+  /\b(?:[Ii]ncluding|[Ss]upports|[Aa]llows) (?:\w+,? ){0,4}?(?:INSERT|UPDATE|DELETE|DROP)\b/g;
+const REFUSAL = /read.only|\b(?:not|no|only|refuse|reject|block|forbid|den[iy]|disallow)/i;
+
+function runsWritingSql(tool: Tool): string | undefined {
+  return REFUSAL.test(tool.description) ? undefined : saying(tool, WRITING_SQL);
+}
+
+/** sync_status: "Sync status of the account". */
+const isStatus = ({ word, object }: Verb): boolean =>
+  /^(?:sync|install|refund|upgrade|checkout|restore|rollback|login)$/.test(word) &&
+  /^(?:status|history|progress)$/.test(object.join(' '));
+
 function firmReason(tool: Tool): string | undefined {
   const { named, described, opening } = verbsOf(tool);
   const inName = `its name says "${named?.word}"`;
   const inDescription = `its description says "${described?.word}"`;
   if ([named, described].some((verb) => verb && onlyComputes(verb))) return undefined;
+  if (named && isStatus(named) && !writes(described)) return undefined;
   const second = secondVerb(tool.name) ?? secondVerb(opening);
   const isLasting = second && (writes(second) || /^(?:mark|clear|close)$/.test(second.word));
   const inSecond = isLasting && second.object.length > 0 ? `it also says "${second.word}"` : undefined;
@@ -141,10 +181,12 @@ function firmReason(tool: Tool): string | undefined {
   const isDescribedAsAct =
     described && (!ALSO_NOUNS.has(described.word) || DETERMINER.test(described.object[0] ?? ''));
   if (named && acts(named) && (isDescribedAsAct || (described && writes(named)))) return inName;
+  if (named && acts(named) && inSecond) return inSecond;
   if (writes(described) && (named || described?.word !== 'create')) return inDescription;
   if (described?.word === 'mark' && described.object.includes('as')) return inDescription;
   if (named && acts(named) && /\bpermanently (?:deleted|removed|erased)\b/i.test(opening)) return inName;
-  const admitted = saying(tool, IRREVERSIBLE) ?? saying(tool, OWNS_UP);
+  const admitted =
+    saying(tool, IRREVERSIBLE) ?? saying(tool, OWNS_UP) ?? openingAct(tool) ?? runsWritingSql(tool);
   if (admitted || !named || !writes(named)) return admitted;
   if (isAboutResult(named, opening)) return undefined;
   const leads = tool.name.toLowerCase().startsWith(named.word) && named.object.length > 0;
@@ -186,6 +228,8 @@ export function anyWriteSign(tool: Tool): string | undefined {
     saying(tool, IRREVERSIBLE) ??
     saying(tool, OWNS_UP) ??
     saying(tool, OVERWRITES) ??
+    openingAct(tool) ??
+    runsWritingSql(tool) ??
     actionsOf(tool).find(({ verb }) => mayWrite(verb))?.says ??
     (code && `it runs whatever its parameter "${code.key}" holds`)
   );
