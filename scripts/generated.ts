@@ -3,6 +3,7 @@ import { Case, Suite } from '../server/src/formats/case.ts';
 import { Snapshot } from '../server/src/formats/catalog.ts';
 import { ClaimsReport } from '../server/src/formats/claims.ts';
 import { Config } from '../server/src/formats/config.ts';
+import { DiffReport } from '../server/src/formats/diff.ts';
 import { JobEvent } from '../server/src/formats/events.ts';
 import { FindingsReport } from '../server/src/formats/finding.ts';
 import { ProbeManifest } from '../server/src/formats/probe-manifest.ts';
@@ -23,6 +24,7 @@ const SCHEMAS: Record<string, z.ZodType> = {
   'probe-report': ProbeReport,
   'run-report': RunReport,
   claims: ClaimsReport,
+  diff: DiffReport,
   'trace-event': JobEvent,
 };
 

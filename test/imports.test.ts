@@ -9,7 +9,7 @@ const LAYERS = [
   ['client', 'cli', 'lsp', 'worker'],
   ['jobs'],
   ['workspace', 'mcp', 'probe', 'agent'],
-  ['lint', 'locate', 'judge', 'report'],
+  ['lint', 'locate', 'judge', 'compare', 'report'],
   ['formats'],
 ];
 const FIRST_PURE_LAYER = 3;

@@ -5,6 +5,7 @@ import { EXIT } from '../formats/errors.ts';
 import { failure } from '../jobs/run-job.ts';
 import { addCheck } from './commands/check.ts';
 import { addClaim } from './commands/claim.ts';
+import { addDiff } from './commands/diff.ts';
 import { addExplain } from './commands/explain.ts';
 import { addInit } from './commands/init.ts';
 import { addLint } from './commands/lint.ts';
@@ -36,6 +37,7 @@ for (const addCommand of [
   addProbe,
   addRun,
   addClaim,
+  addDiff,
   addInit,
   addReport,
   addExplain,

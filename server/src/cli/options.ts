@@ -81,3 +81,17 @@ export function serverRequest(options: ServerOptions): ServerRequest {
     startTimeoutMs: startTimeout && startTimeout * 1000,
   };
 }
+
+export function numberUpTo(most: number): (text: string) => number {
+  return (text) => {
+    if (/^(?:\d+\.?\d*|\.\d+)(?:e-?\d{1,2})?$/.test(text) && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Give a number from 0${most === Infinity ? ' up' : ` to ${most}`}.`);
+  };
+}
+
+export function wholeNumber(least: number, most: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
+  };
+}

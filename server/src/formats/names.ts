@@ -38,6 +38,7 @@ export const FORMATS = {
   cassette: 'mcp-assay.cassette/1',
   run: 'mcp-assay.run/1',
   claims: 'mcp-assay.claims/1',
+  diff: 'mcp-assay.diff/1',
   rules: 'mcp-assay.rules/1',
   sources: 'mcp-assay.sources/1',
   trace: 'mcp-assay.trace/1',

@@ -1,11 +1,10 @@
-import { createHash } from 'node:crypto';
+import { digestOf } from '../compare/digests.ts';
 import type { Json } from '../formats/json.ts';
 import type { ToolContract } from '../formats/probe-report.ts';
 import { Tool } from '../lint/tool.ts';
 import { classOf } from './safety.ts';
 
 const PROSE_KEYWORDS = ['description', 'title', 'examples', '$comment'];
-const DIGEST_LENGTH = 16;
 
 /** What callers rely on, by tool name. Texts are kept as a digest: enough to see that they changed. */
 export function contractOf(entries: readonly Json[]): ToolContract[] {
@@ -19,10 +18,7 @@ export function contractOf(entries: readonly Json[]): ToolContract[] {
         delete schema[keyword];
       }
     }
-    const text_digest = createHash('sha256')
-      .update(JSON.stringify(texts))
-      .digest('hex')
-      .slice(0, DIGEST_LENGTH);
+    const text_digest = digestOf(JSON.stringify(texts));
     const { inputSchema, outputSchema } = tool.fields;
     return [
       {

@@ -5,8 +5,10 @@ import type { RunRequest } from '../../jobs/run/request.ts';
 import {
   allOption,
   collect,
+  numberUpTo,
   REPORT_FORMATS,
   serverRequest,
+  wholeNumber,
   withServerOptions,
   type ServerOptions,
 } from '../options.ts';
@@ -102,20 +104,6 @@ async function print(report: RunReport, options: RunOptions): Promise<void> {
     return printText((await import('../../report/run-markdown.ts')).runMarkdown(report));
   const { runText } = await import('../../report/run-text.ts');
   printText(runText(report, await textOptions(report.findings, options)));
-}
-
-function numberUpTo(most: number): (text: string) => number {
-  return (text) => {
-    if (/^(?:\d+\.?\d*|\.\d+)(?:e-?\d{1,2})?$/.test(text) && Number(text) <= most) return Number(text);
-    throw new InvalidArgumentError(`Give a number from 0${most === Infinity ? ' up' : ` to ${most}`}.`);
-  };
-}
-
-function wholeNumber(least: number, most: number): (text: string) => number {
-  return (text) => {
-    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
-    throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
-  };
 }
 
 function parsePartitions(text: string, earlier: Partition[] = []): Partition[] {

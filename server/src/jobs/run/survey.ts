@@ -6,11 +6,10 @@ import { FixtureFailure } from '../../agent/fixture.ts';
 import { PortablePaths } from '../../agent/portable-paths.ts';
 import { Toolbox } from '../../agent/toolbox.ts';
 import type { Catalog } from '../../formats/catalog.ts';
-import { faultsError } from '../../formats/errors.ts';
 import type { JsonObject } from '../../formats/json.ts';
 import type { Digests } from '../../formats/trial.ts';
 import { Routes } from '../../lint/records/routes.ts';
-import { CatalogText } from '../../locate/json/catalog-text.ts';
+import { soundCatalog, type CatalogText } from '../../locate/json/catalog-text.ts';
 import { Lines } from '../../locate/lines.ts';
 import { StartFailure } from '../../mcp/start-failure.ts';
 import { listingFindings } from '../../probe/rules/broken-listing.ts';
@@ -33,10 +32,7 @@ export type Surveyed = Survey | StartFailure | FixtureFailure;
 
 export async function readCatalogFile(root: string, name: string): Promise<CatalogText> {
   const file = workspacePath(root, resolve(root, name));
-  const lines = new Lines(file, await readText(resolve(root, name), file));
-  const text = new CatalogText(lines);
-  if (text.faults.length === 0) return text;
-  throw faultsError(text.faults.map(({ message, span }) => ({ message, location: lines.location(span) })));
+  return soundCatalog(new Lines(file, await readText(resolve(root, name), file)));
 }
 
 /** Whether two makings of this fixture can stand side by side. */

@@ -1,5 +1,6 @@
 import type { Node } from 'jsonc-parser';
 import type { Catalog } from '../../formats/catalog.ts';
+import { faultsError } from '../../formats/errors.ts';
 import { isObject, member, valueAt, type Json, type JsonObject, type Path } from '../../formats/json.ts';
 import { FORMATS } from '../../formats/names.ts';
 import { JsoncFile, nearestNode, spanAt, type SyntaxFault } from '../jsonc.ts';
@@ -170,4 +171,11 @@ function otherParts(holder: Json | undefined): Omit<Catalog, 'tools'> {
     resourceTemplates: list(parts.resourceTemplates),
     prompts: list(parts.prompts),
   };
+}
+
+/** For a command that needs the whole catalog: a fault in the text is an input error. */
+export function soundCatalog(lines: Lines): CatalogText {
+  const text = new CatalogText(lines);
+  if (text.faults.length === 0) return text;
+  throw faultsError(text.faults.map(({ message, span }) => ({ message, location: lines.location(span) })));
 }
