@@ -99,7 +99,7 @@ export class JobProcess {
 
   private async answer({ id, method, argument }: Extract<FromWorker, { type: 'ask' }>): Promise<void> {
     try {
-      this.send({ type: 'answer', id, value: await this.host[method](argument as never) });
+      this.send({ type: 'answer', id, value: await this.host[method]?.(argument as never) });
     } catch (error) {
       this.listener.trouble(messageOf(error));
       this.send({ type: 'answer', id });

@@ -1,9 +1,10 @@
 import { advice } from '../formats/advice.ts';
 import { InputError } from '../formats/errors.ts';
-import { count } from '../formats/words.ts';
+import { TOKEN_CAP } from '../formats/limits.ts';
+import { count, dollars } from '../formats/words.ts';
 import { textTokens } from '../lint/tokens.ts';
-import type { Model, ModelTool, PlannedConversation, Spending } from './model.ts';
-import { amountOf, dollars, NOTHING, sum, TOKEN_CAP, worstAmountOf, type Billing } from './spending.ts';
+import type { Model, ModelTool, OnEstimate, PlannedConversation, Spending } from './model.ts';
+import { amountOf, NOTHING, sum, worstAmountOf, type Billing } from './spending.ts';
 
 /** What a provider adds to a request: its own instructions on tool use, and the marks between messages. */
 const FRAMING_TOKENS = { likely: 300, most: 1500 };
@@ -34,6 +35,7 @@ export function estimate(
   plan: readonly PlannedConversation[],
   models: readonly BilledModel[],
   capUsd: number,
+  onEstimate?: OnEstimate,
 ): Spending {
   let likely = NOTHING;
   let room = NOTHING;
@@ -66,8 +68,10 @@ export function estimate(
     }
   }
   const needed = sum([likely, room]);
+  const least_cap_usd = Math.ceil(needed.usd * 100) / 100;
+  onEstimate?.({ cost_usd: likely.usd, tokens, least_cap_usd });
   if (needed.usd > capUsd) {
-    const cap = (Math.ceil(needed.usd * 100) / 100).toFixed(2);
+    const cap = least_cap_usd.toFixed(2);
     throw new InputError(
       `This run will cost about ${dollars(likely.usd)}, and a request reserves up to ${dollars(room.usd)}, ` +
         `which is over the cap of ${dollars(capUsd)}. Nothing was spent. ${advice({ terminal: `Pass --max-cost ${cap}`, editor: `Raise the cap to $${cap}` })}, or run fewer trials.`,
@@ -75,7 +79,7 @@ export function estimate(
   }
   if (needed.tokens > TOKEN_CAP) {
     throw new InputError(
-      `This run needs about ${count(needed.tokens, 'token')}, and models on loopback are capped at ${count(TOKEN_CAP, 'token')}. ` +
+      `This run needs about ${count(needed.tokens, 'token')}, and models on loopback or from the editor are capped at ${count(TOKEN_CAP, 'token')}. ` +
         `Run fewer trials, or give the model a price in mcp-assay.json, which may be 0.`,
     );
   }

@@ -92,11 +92,13 @@ export interface Spending {
   cap_usd: number;
 }
 
+export type OnEstimate = (figures: Omit<Spending, 'cap_usd'> & { least_cap_usd: number }) => void;
+
 /** The models of one run, under one cap. */
 export interface Models {
   list: Model[];
   /** What the run will likely spend. Throws an `InputError` that names the cap it needs, if that is higher. */
-  estimate(plan: readonly PlannedConversation[]): Spending;
+  estimate(plan: readonly PlannedConversation[], onEstimate?: OnEstimate): Spending;
   spent(): Spending;
 }
 

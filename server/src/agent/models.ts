@@ -1,4 +1,5 @@
 import { InputError } from '../formats/errors.ts';
+import { DEFAULT_MODEL, EDITOR_PREFIX } from '../formats/names.ts';
 import type { Price } from '../formats/run-config.ts';
 import { isLoopback } from '../probe/safety.ts';
 import { estimate } from './estimate.ts';
@@ -6,12 +7,14 @@ import type { OpenModels } from './model.ts';
 import { listedTariff } from './prices.ts';
 import { accessTo, firstSet, readDotEnv } from './providers/access.ts';
 import type { Endpoint } from './providers/dialect.ts';
-import { EndpointModel } from './providers/endpoint-model.ts';
+import { editorModels } from './providers/editor.ts';
+import { EndpointModel, type ModelParts } from './providers/endpoint-model.ts';
 import { parseModelId, type Provider } from './providers/index.ts';
 import { maxOutputTokensOf } from './settings.ts';
 import { Budget, type Billing } from './spending.ts';
 
-const DEFAULT_MODEL = 'anthropic:claude-haiku-5-5';
+/** The editor's models share the user's chat quota, whose rate limits are low. */
+const EDITOR_CONCURRENCY = 4;
 
 export const openModels: OpenModels = async (specs, options, context) => {
   const dotEnv = await readDotEnv(options.root);
@@ -20,6 +23,10 @@ export const openModels: OpenModels = async (specs, options, context) => {
   const budget = new Budget(options.maxCost);
   const list: EndpointModel[] = [];
   for (const id of ids) {
+    if (id.startsWith(EDITOR_PREFIX) && id !== EDITOR_PREFIX) {
+      list.push(editorModel({ id, budget, options, context }));
+      continue;
+    }
     const { provider, name } = parseModelId(id);
     const access = await accessTo(id, provider, dotEnv, context);
     const endpoint = { ...access, model: name, maxOutputTokens: maxOutputTokensOf(id, options.config) };
@@ -28,8 +35,26 @@ export const openModels: OpenModels = async (specs, options, context) => {
     const { cachesFrom } = provider;
     list.push(new EndpointModel({ id, endpoint, dialect, cachesFrom, billing, budget, options, context }));
   }
-  return { list, estimate: (plan) => estimate(plan, list, budget.capUsd), spent: () => budget.spent() };
+  return {
+    list,
+    estimate: (plan, onEstimate) => estimate(plan, list, budget.capUsd, onEstimate),
+    spent: () => budget.spent(),
+  };
 };
+
+function editorModel(parts: Pick<ModelParts, 'id' | 'budget' | 'options' | 'context'>): EndpointModel {
+  const { id, options, context } = parts;
+  const model = id.slice(EDITOR_PREFIX.length);
+  const endpoint = { baseUrl: EDITOR_PREFIX, model, maxOutputTokens: maxOutputTokensOf(id, options.config) };
+  const price = options.config.models?.[id]?.price;
+  return new EndpointModel({
+    ...parts,
+    endpoint,
+    dialect: editorModels(endpoint, context.host),
+    billing: price ? { tariff: () => price, metered: false } : { metered: true },
+    options: { ...options, concurrency: options.concurrency ?? EDITOR_CONCURRENCY },
+  });
+}
 
 function idsIn(commaList: string): string[] {
   return [...new Set(commaList.split(',').map((id) => id.trim()))].filter((id) => id !== '');

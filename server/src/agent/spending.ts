@@ -1,11 +1,9 @@
 import { advice } from '../formats/advice.ts';
+import { DEFAULT_CAP_USD, TOKEN_CAP } from '../formats/limits.ts';
 import type { Usage } from '../formats/trial.ts';
-import { count } from '../formats/words.ts';
+import { count, dollars } from '../formats/words.ts';
 import type { Spending } from './model.ts';
 import { costOf, worstCostOf, type Tariff } from './prices.ts';
-
-const DEFAULT_CAP_USD = 0.2;
-export const TOKEN_CAP = 2_000_000;
 
 /** How one model's requests count against the run's caps. */
 export interface Billing {
@@ -31,10 +29,6 @@ export function amountOf(usage: Usage, { tariff, metered }: Billing): Amount {
 
 export function worstAmountOf(most: Pick<Usage, 'input' | 'output'>, { tariff, metered }: Billing): Amount {
   return { usd: tariff ? worstCostOf(most, tariff) : 0, tokens: metered ? most.input + most.output : 0 };
-}
-
-export function dollars(usd: number): string {
-  return `$${usd.toLocaleString('en-US', { minimumFractionDigits: 2, maximumFractionDigits: usd < 0.1 ? 6 : 3, useGrouping: false })}`;
 }
 
 export interface Reservation {

@@ -47,6 +47,15 @@ export const EventBody = z.discriminatedUnion('type', [
     trials: z.array(TrialReport.pick({ case_id: true, model: true, repeat: true })),
     estimate: Spending.optional(),
   }),
+  z
+    .object({
+      type: z.literal('estimate'),
+      trials: z.int().describe('Those that will ask a model.'),
+      cost_usd: z.number(),
+      tokens: z.number(),
+      least_cap_usd: z.number().describe('Under a lower cap the run is refused.'),
+    })
+    .describe('What the run will likely spend.'),
   z.object({ type: z.literal('trial'), trial, event: TrialEvent }),
   z.object({ type: z.literal('judged'), trial, report: TrialReport }),
   z.object({ type: z.literal('spent'), ...Spending.shape }).describe('By the run so far.'),

@@ -19,3 +19,13 @@ export function groupFindings(findings: readonly Finding[]): FindingGroup[] {
   const rank = ({ first }: FindingGroup): number => SEVERITIES.indexOf(first.severity);
   return [...groups.values()].sort((a, b) => rank(a) - rank(b));
 }
+
+export function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (groups.has(key)) groups.get(key)!.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}

@@ -1,3 +1,5 @@
+import type { EditorAnswer, EditorRequest } from './editor-model.ts';
+
 export interface Choice {
   value: string;
   label: string;
@@ -18,4 +20,6 @@ export interface Host {
   readSecret(secret: { key: string }): Promise<string | undefined>;
   /** With no value, forgets the secret. */
   storeSecret(secret: { key: string; value?: string }): Promise<void>;
+  /** Only the editor has models of its own. */
+  askEditorModel?(this: void, request: EditorRequest): Promise<EditorAnswer | undefined>;
 }

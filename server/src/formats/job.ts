@@ -1,3 +1,4 @@
+import type { Case } from './case.ts';
 import type { ExitCode } from './errors.ts';
 import type { EventBody, JobEvent } from './events.ts';
 import type { Host } from './host.ts';
@@ -55,6 +56,17 @@ export interface RunRequest extends ServerRequest {
   retryWaitMs?: number;
   pauseMs?: number;
   out?: string;
+  /** In place of the files' cases. Such a run is not kept among the past runs. */
+  adHoc?: Case;
+  /** Schema and live: stop at the estimate, before any model is asked. */
+  estimateOnly?: boolean;
+}
+
+export interface AskRequest extends ServerRequest, Pick<RunRequest, 'surface' | 'allowMutation' | 'maxCost'> {
+  request: string;
+  model: string;
+  principal?: string;
+  fixture?: string;
 }
 
 /** A job's way to the outside. */
@@ -82,6 +94,8 @@ export interface JobRequests {
   lint: ServerRequest;
   probe: CheckRequest;
   run: RunRequest;
+  estimate: RunRequest;
+  ask: AskRequest;
 }
 export type JobKind = keyof JobRequests;
 

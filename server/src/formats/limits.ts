@@ -4,6 +4,9 @@ import type { Json } from './json.ts';
 export const MAX_BYTES = 64 * 1024 * 1024;
 export const MAX_TOOLS = 20_000;
 export const MAX_DEPTH = 200;
+/** What one run may spend. */
+export const DEFAULT_CAP_USD = 0.2;
+export const TOKEN_CAP = 2_000_000;
 
 export function tooLarge(what: string): InputError {
   return new InputError(`${what} is over the limit of ${MAX_BYTES / 1024 / 1024} MB.`);

@@ -73,6 +73,18 @@ export type ProbeKind = (typeof PROBE_KINDS)[number];
 export const RUN_MODES = ['replay', 'dry', 'schema', 'live'] as const;
 export type RunMode = (typeof RUN_MODES)[number];
 
+/** Where each provider's key is read from. In the editor's SecretStorage it has the same name. */
+export const KEY_VARIABLES = {
+  anthropic: 'ANTHROPIC_API_KEY',
+  openai: 'OPENAI_API_KEY',
+  google: 'GOOGLE_API_KEY',
+  qwen: 'QWEN_API_KEY',
+  'openai-compatible': 'OPENAI_COMPATIBLE_API_KEY',
+} as const;
+export const DEFAULT_MODEL = 'anthropic:claude-haiku-5-5';
+/** Starts the id of each of the editor's own models. */
+export const EDITOR_PREFIX = 'vscode:';
+
 export const OUTCOMES = ['passed', 'failed', 'skipped', 'invalid', 'infrastructure'] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 

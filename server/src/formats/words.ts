@@ -17,6 +17,10 @@ export function seconds(ms: number): string {
   return `${Number((ms / 1000).toFixed(1))} s`;
 }
 
+export function dollars(usd: number): string {
+  return `$${usd.toLocaleString('en-US', { minimumFractionDigits: 2, maximumFractionDigits: usd < 0.1 ? 6 : 3, useGrouping: false })}`;
+}
+
 /** With controls and invisible characters spelt out. Tabs and line breaks stay. */
 export function visible(text: string): string {
   return text.replace(/(?!\u200d|\t|\r?\n)[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, spellOut);

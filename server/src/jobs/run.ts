@@ -46,7 +46,7 @@ export async function runCases(request: RunRequest, context: JobContext): Promis
     throw error;
   }
   const report = context.redact(ended.report);
-  await keepRun(request.root, report, context);
+  if (!request.adHoc && !request.estimateOnly) await keepRun(request.root, report, context);
   await out?.end(report);
   return { ...ended, report };
 }

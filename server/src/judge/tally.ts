@@ -1,18 +1,11 @@
+import { groupBy } from '../formats/groups.ts';
 import { OUTCOMES } from '../formats/names.ts';
 import { RATE_NAMES } from '../formats/run-reasons.ts';
 import type { Rates, Tally, TrialReport } from '../formats/run-report.ts';
 
 const Z_95 = 1.959964;
 
-export function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (groups.has(key)) groups.get(key)!.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
-}
+export { groupBy };
 
 export function sum<T>(items: readonly T[], amountOf: (item: T) => number): number {
   return items.reduce((total, item) => total + amountOf(item), 0);

@@ -1,3 +1,4 @@
+import { causeOf } from '../formats/blame.ts';
 import type { Finding } from '../formats/finding.ts';
 import { member, toPath, toPointer, type Json, type Path } from '../formats/json.ts';
 import type { Blame, TrialReport } from '../formats/run-report.ts';
@@ -6,7 +7,6 @@ import { mentionsIn } from '../lint/text/mentions.ts';
 import { parametersOf } from '../lint/text/parameters.ts';
 import { Tool } from '../lint/tool.ts';
 import { TRIAGE_RULES } from './rules/index.ts';
-import { noTextAtFault } from './rules/no-text-at-fault.ts';
 import { passedAfterRepair } from './rules/passed-after-repair.ts';
 import { routeNotChosen } from './rules/route-not-chosen.ts';
 import type { TriageRule } from './rules/rule.ts';
@@ -22,13 +22,7 @@ export function triageFindings(trials: readonly TrialReport[], tools: readonly J
   return TRIAGE_RULES.flatMap((rule) => {
     const byText = groupBy(
       blamed.filter(({ blame }) => blame!.rule === rule.id),
-      ({ blame }) =>
-        JSON.stringify([
-          blame!.route ?? blame!.tool,
-          blame!.parameter,
-          blame!.other,
-          rule === noTextAtFault && blame!.detail,
-        ]),
+      ({ blame }) => causeOf(blame!),
     );
     return [...byText]
       .sort(([, a], [, b]) => b.length - a.length)

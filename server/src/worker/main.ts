@@ -52,6 +52,7 @@ const host: Host = {
   openBrowser: ask('openBrowser'),
   readSecret: ask('readSecret'),
   storeSecret: ask('storeSecret'),
+  askEditorModel: ask('askEditorModel'),
 };
 
 async function run({ job, request }: ToWorker & { type: 'run' }): Promise<void> {

@@ -12,6 +12,16 @@ export interface Failure extends Pick<ProviderFault, 'kind' | 'status' | 'messag
   delivery?: 'never' | 'lost';
 }
 
+/** The editor has no status codes. Where it names no kind, its words are all that there is to go by. */
+export class EditorRefusal extends Error {
+  readonly kind?: ProviderFault['kind'];
+
+  constructor(message: string, kind?: ProviderFault['kind']) {
+    super(message);
+    this.kind = kind;
+  }
+}
+
 const NO_CONNECTION =
   /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|CONNECT_TIMEOUT|CERT|ERR_SSL|bad port/;
 // Google answers a bad key with 400. An empty account is 429 at OpenAI, and 400 at Anthropic and Qwen.
@@ -25,6 +35,7 @@ const NO_GRAMMAR = /schema conversion failed|failed to parse (tools|grammar)|una
 
 /** What a failed request means. `tools` are the names that it declared, in order. */
 export function failureOf(error: unknown, endpoint: Endpoint, tools: readonly string[]): Failure {
+  if (error instanceof EditorRefusal) return editorFailure(error, tools);
   const causes = causesOf(error);
   const refusal = causes.find((cause) => cause instanceof Refusal);
   const { origin } = new URL(endpoint.baseUrl);
@@ -44,6 +55,14 @@ export function failureOf(error: unknown, endpoint: Endpoint, tools: readonly st
     message: shown(`${origin} answered ${refusal.status}${words && `: ${words}`}`),
     retryAfterMs: retryAfterOf(refusal),
   };
+}
+
+function editorFailure({ kind, message: words }: EditorRefusal, tools: readonly string[]): Failure {
+  const message = clip(words.replace(/\s+/g, ' ').trim(), 600);
+  if (kind) return { kind, message };
+  const tool = toolNamedIn(words, tools);
+  if (tool !== undefined) return { kind: 'schema-rejected', tool, message };
+  return { kind: /rate.?limit|too many requests/i.test(words) ? 'rate-limit' : 'outage', message };
 }
 
 function causesOf(error: unknown): unknown[] {

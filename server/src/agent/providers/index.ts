@@ -1,4 +1,5 @@
 import { InputError } from '../../formats/errors.ts';
+import { KEY_VARIABLES } from '../../formats/names.ts';
 import { didYouMean } from '../../formats/suggest.ts';
 import { listOf } from '../../formats/words.ts';
 import type { Dialect, Endpoint } from './dialect.ts';
@@ -20,7 +21,7 @@ export interface Provider {
 
 const PROVIDERS: Record<string, Provider> = {
   anthropic: {
-    keyVariable: 'ANTHROPIC_API_KEY',
+    keyVariable: KEY_VARIABLES.anthropic,
     urlVariables: ['ANTHROPIC_BASE_URL'],
     defaultUrl: 'https://api.anthropic.com',
     home: /^https:\/\/api\.anthropic\.com$/,
@@ -29,7 +30,7 @@ const PROVIDERS: Record<string, Provider> = {
     connect: async (endpoint) => (await import('./anthropic.ts')).anthropicMessages(endpoint),
   },
   openai: {
-    keyVariable: 'OPENAI_API_KEY',
+    keyVariable: KEY_VARIABLES.openai,
     urlVariables: ['OPENAI_BASE_URL'],
     defaultUrl: 'https://api.openai.com/v1',
     home: /^https:\/\/(\w+\.)?api\.openai\.com$/,
@@ -38,7 +39,7 @@ const PROVIDERS: Record<string, Provider> = {
     connect: async (endpoint) => (await import('./responses.ts')).openAiResponses(endpoint),
   },
   google: {
-    keyVariable: 'GOOGLE_API_KEY',
+    keyVariable: KEY_VARIABLES.google,
     urlVariables: ['GOOGLE_GEMINI_BASE_URL'],
     defaultUrl: 'https://generativelanguage.googleapis.com',
     home: /^https:\/\/generativelanguage\.googleapis\.com$/,
@@ -47,13 +48,13 @@ const PROVIDERS: Record<string, Provider> = {
     connect: async (endpoint) => (await import('./gemini.ts')).geminiContent(endpoint),
   },
   qwen: {
-    keyVariable: 'QWEN_API_KEY',
+    keyVariable: KEY_VARIABLES.qwen,
     urlVariables: ['QWEN_BASE_URL', 'QWEN_CHAT_COMPLETIONS_URL'],
     home: /^https:\/\/(dashscope(-intl|-us)?|[\w.-]+\.maas)\.aliyuncs\.com$/,
     connect: async (endpoint) => (await import('./chat.ts')).qwenChat(endpoint),
   },
   'openai-compatible': {
-    keyVariable: 'OPENAI_COMPATIBLE_API_KEY',
+    keyVariable: KEY_VARIABLES['openai-compatible'],
     keyIsOptional: true,
     urlVariables: ['OPENAI_COMPATIBLE_BASE_URL'],
     connect: async (endpoint) => (await import('./chat.ts')).compatibleChat(endpoint),
@@ -68,5 +69,5 @@ export function parseModelId(id: string): { provider: Provider; name: string } {
   const fault = name
     ? `The model "${id}" names an unknown provider.${didYouMean(prefix, known)}`
     : `Give the model "${id}" as PROVIDER:NAME.`;
-  throw new InputError(`${fault} The providers are ${listOf(known)}.`);
+  throw new InputError(`${fault} The providers are ${listOf(known)}. In the editor there is also vscode.`);
 }

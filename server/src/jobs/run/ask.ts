@@ -60,7 +60,10 @@ export async function askModels(run: Run, models: Models | undefined): Promise<v
         ? { model, opening: openingOf(run, testCase, survey), turns: likelyTurns(run, testCase) }
         : [];
     }),
+    (figures) =>
+      context.emit({ type: 'estimate', trials: ready.filter(({ chooser }) => chooser).length, ...figures }),
   );
+  if (settings.estimateOnly) return;
   run.capUsd = estimate?.cap_usd;
   run.announce(plan, estimate);
   for (const trial of plan) if ('obstacle' in trial) run.leaveOut(trial, trial.obstacle);

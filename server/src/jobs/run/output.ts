@@ -6,10 +6,10 @@ import type { JobContext } from '../../formats/job.ts';
 import type { RunReport } from '../../formats/run-report.ts';
 import { runMarkdown } from '../../report/run-markdown.ts';
 import { makeLocalPart } from '../../workspace/local-folder.ts';
+import { RUN_NAME } from '../../workspace/past-runs.ts';
 import { writeText } from '../../workspace/write.ts';
 
 const KEPT_RUNS = 100;
-const RUN_NAME = /^\d{4}-\d\d-\d\dT[\d-]+Z-\d+\.run\.json$/;
 
 const asJson = (report: RunReport): string => `${JSON.stringify(report, null, 2)}\n`;
 

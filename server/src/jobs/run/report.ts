@@ -1,10 +1,11 @@
 import type { Finding } from '../../formats/finding.ts';
 import { isObject, type Json } from '../../formats/json.ts';
-import type { RunReport } from '../../formats/run-report.ts';
+import type { RunReport, TrialReport } from '../../formats/run-report.ts';
 import type { Launch } from '../../formats/target.ts';
 import { buildRunReport, type RunParts } from '../../judge/run-report.ts';
 import { triageFindings } from '../../judge/triage.ts';
 import { applyPolicy } from '../../lint/policy.ts';
+import { workspacePath } from '../../workspace/files.ts';
 import { hideCredentials } from '../../workspace/secrets.ts';
 import { reportStartFailure } from '../assess.ts';
 import type { Run } from './state.ts';
@@ -21,7 +22,7 @@ export async function reportOf(run: Run, parts: RunParts): Promise<RunReport> {
   const catalog = fullest?.toolbox.catalog;
 
   const kept = applyPolicy(triageFindings(trials, catalog?.tools), run.config).findings;
-  const triaged = fullest && kept.length > 0 ? await place(run, kept, fullest) : kept;
+  const triaged = fullest && kept.length > 0 ? await place(run, kept, trials, fullest) : kept;
   if (triaged.length > 0) context.emit({ type: 'findings', findings: triaged });
   const failed = startFailure && (await reportStartFailure(startFailure, server!, context)).report;
   const report = buildRunReport({
@@ -46,16 +47,23 @@ export async function reportOf(run: Run, parts: RunParts): Promise<RunReport> {
 }
 
 async function place(
-  { settings, server, toolsFile }: Run,
-  findings: Finding[],
+  { settings, server, toolsFile, config, context }: Run,
+  bare: Finding[],
+  trials: readonly TrialReport[],
   { toolbox }: Survey,
 ): Promise<Finding[]> {
+  const { withLintPatches } = await import('./patches.ts');
+  const findings = withLintPatches(bare, trials, toolbox.catalog, config);
   if (toolsFile) {
     const { placeInCatalogText } = await import('../../locate/json/place.ts');
     return placeInCatalogText(toolsFile.lines.file, toolsFile.lines.text, findings);
   }
   const { Placer } = await import('../place.ts');
-  return new Placer(settings.root, server!.target).place(findings, toolbox.catalog);
+  const placer = new Placer(settings.root, server!.target);
+  const placed = await placer.place(findings, toolbox.catalog);
+  const file = placer.catalogFile && workspacePath(settings.root, placer.catalogFile);
+  context.emit({ type: 'catalog', tools: toolbox.catalog.tools.length, file });
+  return placed;
 }
 
 function artifactOf(launch: Launch): string {

@@ -6,7 +6,7 @@ import { faultsError, InputError } from '../../formats/errors.ts';
 import type { Finding } from '../../formats/finding.ts';
 import type { JobContext } from '../../formats/job.ts';
 import { toPath, type Json } from '../../formats/json.ts';
-import { CASE_FILES, type Partition } from '../../formats/names.ts';
+import { CASE_FILES, CONFIG_FILE, type Partition } from '../../formats/names.ts';
 import { didYouMean } from '../../formats/suggest.ts';
 import { listOf } from '../../formats/words.ts';
 import { flattenSteps } from '../../judge/steps.ts';
@@ -26,7 +26,7 @@ export async function selectCases(
   config: Config,
   context: JobContext,
 ): Promise<SelectedCase[]> {
-  const all = await loadCases(settings.root, settings.files);
+  const all = settings.adHoc ? [unfiled(settings.adHoc)] : await loadCases(settings.root, settings.files);
   if (all.length === 0)
     throw new InputError(`There is no case to run. Cases are read from ${listOf(CASE_FILES)}.`);
   const hasId = filterOn(all, 'case_id', settings.cases);
@@ -49,6 +49,12 @@ export async function selectCases(
     }
     return { ...loaded, conditions: shared.get(key)! };
   });
+}
+
+/** All that it can get wrong is a name from the configuration. */
+function unfiled(adHoc: Case): LoadedCase {
+  const file = CONFIG_FILE;
+  return { case: adHoc, file, locate: () => ({ file, line: 1, column: 1, end_line: 1, end_column: 1 }) };
 }
 
 export function errorsIn(loaded: LoadedCase, known: Known): Finding[] {

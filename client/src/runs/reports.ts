@@ -1,0 +1,111 @@
+import { EXIT, messageOf } from '../../../server/src/formats/errors.ts';
+import type { EventBody, JobEvent } from '../../../server/src/formats/events.ts';
+import type {
+  ComparedCase,
+  Comparison,
+  OutcomeCounts,
+  PastRun,
+} from '../../../server/src/formats/inspector/runs.ts';
+import type { Environment, RunReport, TrialReport } from '../../../server/src/formats/run-report.ts';
+import { groupBy } from '../../../server/src/judge/tally.ts';
+import * as words from '../../../server/src/report/run-summary.ts';
+import { runExitCode } from '../../../server/src/report/run-verdict.ts';
+import { readPastRun } from '../../../server/src/workspace/past-runs.ts';
+
+const NAMED_ROUTES = 4;
+const CHANGES = ['worse', 'better', 'unmeasured', 'same'];
+const CONDITIONS: [string, (environment: Environment) => unknown][] = [
+  ['the mode', ({ mode }) => mode],
+  ['the models', ({ models }) => models.map(({ id }) => id).sort()],
+  ['the catalog', ({ catalog_digests }) => catalog_digests],
+  ['the prompt', ({ prompt_digests }) => prompt_digests],
+  ['the version of a suite', ({ suites }) => suites],
+  ['the fixtures', ({ fixtures }) => fixtures],
+];
+
+const modelsOf = ({ trials }: RunReport): string[] =>
+  [...new Set(trials.map(({ model }) => model))].filter((model) => model !== 'fixed' && model !== 'none');
+
+export function describe(name: string, report: RunReport): PastRun {
+  const { environment, summary } = report;
+  const isGood = runExitCode(report) === EXIT.passed;
+  return {
+    name,
+    started_at: environment.started_at,
+    mode: environment.mode,
+    models: modelsOf(report),
+    summary: [words.summaryText(report), words.statusText(report)].filter(Boolean).join(' '),
+    verdict: summary.outcomes.failed > 0 ? 'failed' : isGood ? 'passed' : 'unmeasured',
+    notes: [...words.caveatsOf(report), ...words.riskText(report, NAMED_ROUTES), ...words.usageText(report)],
+  };
+}
+
+export async function describePast(root: string, name: string): Promise<PastRun> {
+  try {
+    return describe(name, await readPastRun(root, name));
+  } catch (error) {
+    return { name, models: [], summary: messageOf(error), verdict: 'unreadable', notes: [] };
+  }
+}
+
+/** What is left of a run whose trace has been pruned: its verdicts and findings. */
+export function eventsOf(report: RunReport): JobEvent[] {
+  const { environment, trials, findings } = report;
+  const bodies: EventBody[] = [
+    {
+      type: 'note',
+      text: 'The trace of this run is no longer kept, so its trials show only their verdicts.',
+    },
+    {
+      type: 'plan',
+      mode: environment.mode,
+      calls_server: environment.server_exercised,
+      trials: trials.map(({ case_id, model, repeat }) => ({ case_id, model, repeat })),
+    },
+    ...trials.map((each, trial): EventBody => ({ type: 'judged', trial, report: each })),
+    { type: 'findings', findings },
+    { type: 'finished', exit_code: runExitCode(report) },
+  ];
+  return bodies.map((body, index) => ({ ...body, seq: index + 1, at_ms: 0 }));
+}
+
+/** Case by case, over the models that both runs asked or, if they share none, over all. */
+export function compare(names: [string, string], before: RunReport, after: RunReport): Comparison {
+  const shared = modelsOf(before).filter((model) => modelsOf(after).includes(model));
+  const byCase = (report: RunReport): Map<string, TrialReport[]> => {
+    const leftOut = shared.length > 0 ? modelsOf(report).filter((model) => !shared.includes(model)) : [];
+    return groupBy(
+      report.trials.filter(({ model }) => !leftOut.includes(model)),
+      ({ case_id }) => case_id,
+    );
+  };
+  const [old, next] = [byCase(before), byCase(after)];
+  const cases = [...new Set([...next.keys(), ...old.keys()])]
+    .map((id) => compareCase(id, old.get(id) ?? [], next.get(id) ?? []))
+    .sort((a, b) => CHANGES.indexOf(a.change) - CHANGES.indexOf(b.change));
+  const differences = CONDITIONS.filter(
+    ([, read]) => JSON.stringify(read(before.environment)) !== JSON.stringify(read(after.environment)),
+  ).map(([what]) => what);
+  return { before: describe(names[0], before), after: describe(names[1], after), differences, cases };
+}
+
+function compareCase(case_id: string, old: TrialReport[], next: TrialReport[]): ComparedCase {
+  const [before, after] = [countsOf(old), countsOf(next)];
+  const share = ({ passed = 0, failed = 0 }: OutcomeCounts): number => passed / (passed + failed);
+  const gain = share(after) - share(before);
+  const reasonIn = (trials: TrialReport[]): string | undefined =>
+    (trials.find(({ outcome }) => outcome === 'failed') ?? trials.find(({ reason }) => reason))?.reason;
+  return {
+    case_id,
+    before,
+    after,
+    reasons: [reasonIn(old), reasonIn(next)],
+    change: Number.isNaN(gain) ? 'unmeasured' : gain > 0 ? 'better' : gain < 0 ? 'worse' : 'same',
+  };
+}
+
+function countsOf(trials: TrialReport[]): OutcomeCounts {
+  const counts: OutcomeCounts = {};
+  for (const { outcome } of trials) counts[outcome] = (counts[outcome] ?? 0) + 1;
+  return counts;
+}

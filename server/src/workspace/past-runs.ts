@@ -1,0 +1,55 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { InputError } from '../formats/errors.ts';
+import { FORMATS } from '../formats/names.ts';
+import type { RunReport } from '../formats/run-report.ts';
+import { clip } from '../formats/words.ts';
+import { readText } from './files.ts';
+import { localPath } from './local-folder.ts';
+import { findTrace } from './trace-file.ts';
+
+/** When the run ended, and its process. */
+export const RUN_NAME = /^\d{4}-\d\d-\d\dT[\d-]+Z-(\d+)\.run\.json$/;
+/** A trace is opened just before its run notes the time. */
+const TRACE_LEAD_MS = 60_000;
+
+/** The names of the kept reports, newest first. */
+export function pastRunNames(root: string): string[] {
+  const folder = localPath(root, 'runs');
+  const names = existsSync(folder) ? readdirSync(folder) : [];
+  return names
+    .filter((name) => RUN_NAME.test(name))
+    .sort()
+    .reverse();
+}
+
+export function pidOfRun(name: string): number {
+  return Number(RUN_NAME.exec(name)?.[1]);
+}
+
+export async function readPastRun(root: string, name: string): Promise<RunReport> {
+  if (!RUN_NAME.test(name)) throw new InputError(`${name} is no kept run.`);
+  const text = await readText(join(localPath(root, 'runs'), name), name);
+  let report: Partial<RunReport> | null;
+  try {
+    report = JSON.parse(text) as RunReport;
+  } catch {
+    throw new InputError(`${name} is damaged: it is not JSON.`);
+  }
+  if (report?.format !== FORMATS.run) {
+    const format = clip(String(report?.format), 80);
+    throw new InputError(`${name} has the format ${format}. This version of MCP Assay reads ${FORMATS.run}.`);
+  }
+  const { RunReport: Schema } = await import('../formats/run-report.ts');
+  const [issue] = Schema.safeParse(report).error?.issues ?? [];
+  if (issue) throw new InputError(`${name} is damaged at /${issue.path.join('/')}: ${issue.message}.`);
+  return report as RunReport;
+}
+
+/** The run's own trace, unless it has been pruned. Process ids come round again, so its time must fit too. */
+export function traceOfRun(root: string, name: string, { environment }: RunReport): string | undefined {
+  const trace = findTrace(root, 'run', pidOfRun(name));
+  const earliest = new Date(Date.parse(environment.started_at ?? '') - TRACE_LEAD_MS).toJSON();
+  if (!trace || !earliest) return undefined;
+  return basename(trace) >= earliest.replace(/[:.]/g, '-') && basename(trace) < name ? trace : undefined;
+}
