@@ -1,11 +1,14 @@
 import * as vscode from 'vscode';
 import { ASSESSMENTS } from '../../server/src/formats/inspector/shell.ts';
+import { registerAsk } from './ask/index.ts';
 import { Inspector } from './inspector.ts';
 import type { Subject } from './jobs/job.ts';
 import { rememberJobs } from './jobs/memory.ts';
 import { JobStore } from './jobs/store.ts';
+import { ModelChoice } from './models/choice.ts';
 import { followCatalogs } from './overview/catalog.ts';
 import { showProblems } from './problems.ts';
+import { Runs } from './runs/index.ts';
 import { Traces } from './trace/index.ts';
 import { chooseFolder, requireTrust } from './workspace.ts';
 
@@ -14,6 +17,8 @@ export class App {
   readonly jobs: JobStore;
   readonly inspector: Inspector;
   readonly traces: Traces;
+  readonly models: ModelChoice;
+  readonly runs: Runs;
   /** Settles once the jobs from before a reload are back. */
   readonly restored: Promise<void>;
 
@@ -27,6 +32,9 @@ export class App {
     followCatalogs(this, onCatalog);
     this.followProblems();
     this.traces = new Traces(this);
+    this.models = new ModelChoice(context);
+    this.runs = new Runs(this);
+    registerAsk(this);
     this.restored = rememberJobs(this);
   }
 

@@ -3,7 +3,8 @@ import type { Choice, Host } from '../../server/src/formats/host.ts';
 import { visible } from '../../server/src/formats/words.ts';
 
 /** Quick picks draw `$(name)` as an icon and prompts follow Markdown links, even to commands. */
-const asText = (text: string): string => visible(text).replaceAll('$(', '\\$(').replaceAll('](', '] (');
+export const asText = (text: string): string =>
+  visible(text).replaceAll('$(', '\\$(').replaceAll('](', '] (');
 
 const itemsOf = (choices: Choice[]): (vscode.QuickPickItem & { value: string })[] =>
   choices.map(({ value, label, detail }) => ({

@@ -7,6 +7,7 @@ import type { App } from './app.ts';
 import type { Job } from './jobs/job.ts';
 import { InspectorPanel } from './panel.ts';
 import { openRulePage } from './rule-pages.ts';
+import { runAgain } from './triage/again.ts';
 import { manageTrust } from './workspace.ts';
 
 /** Keeps the panel in step with the job store, and routes each screen's messages. */
@@ -100,6 +101,8 @@ export class Inspector {
         const subject = await app.currentSubject();
         return subject && app.assess(message.type, subject, message.type === 'check' && message.vouch);
       }
+      case 'rerun':
+        return runAgain(app);
       case 'cancel':
         return app.jobs.get(message.job)?.cancel();
       case 'manageTrust':

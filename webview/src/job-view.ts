@@ -97,6 +97,7 @@ export function foldOf<State>(
 }
 
 /** What shows whether its findings have gone: a check would leave out those that only a probe finds. */
-export function repeatOf({ kind }: JobView): { type: 'check' | 'probe'; title: string } {
+export function repeatOf({ kind }: JobView): { type: 'check' | 'probe' | 'rerun'; title: string } {
+  if (kind === 'run') return { type: 'rerun', title: 'Run again' };
   return kind === 'probe' ? { type: 'probe', title: 'Probe again' } : { type: 'check', title: 'Check again' };
 }

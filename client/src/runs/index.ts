@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../../../server/src/formats/errors.ts';
-import type { FromRuns, ToRuns } from '../../../server/src/formats/inspector/runs.ts';
+import type { ChosenModels, FromRuns, ToRuns } from '../../../server/src/formats/inspector/runs.ts';
 import { CASE_FILES, CONFIG_FILE } from '../../../server/src/formats/names.ts';
 import type { App } from '../app.ts';
 import type { Job, Subject } from '../jobs/job.ts';
@@ -39,6 +39,10 @@ export class Runs {
   get subject(): Subject | undefined {
     const [folder, other] = vscode.workspace.workspaceFolders ?? [];
     return this.app.jobs.subject ?? (folder && !other ? { folder } : undefined);
+  }
+
+  chooseModels(use: keyof ChosenModels): Promise<unknown> {
+    return this.app.models.choose(use, this.subject?.folder);
   }
 
   private get history(): Promise<History> {
@@ -86,7 +90,7 @@ export class Runs {
     const { app } = this;
     if (message.type === 'showing') return (this.watch(), this.offer());
     if (message.type === 'setKey') return setKey(app.context.secrets);
-    if (message.type === 'chooseModels') return app.models.choose(message.use, this.subject?.folder);
+    if (message.type === 'chooseModels') return this.chooseModels(message.use);
     const subject = this.subject ?? (await app.currentSubject());
     if (!subject) return undefined;
     const root = subject.folder.uri.fsPath;

@@ -76,6 +76,7 @@ export type FromInspector =
   | { type: 'ready' }
   | { type: 'check'; vouch?: boolean }
   | { type: 'probe' }
+  | { type: 'rerun' }
   | { type: 'cancel'; job: string }
   | { type: 'manageTrust' }
   | { type: 'reveal'; job: string; finding: number }

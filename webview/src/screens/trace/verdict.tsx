@@ -3,17 +3,11 @@ import type { Divergence, LedgerEntry, TrialReport } from '../../../../server/sr
 import { count } from '../../../../server/src/formats/words.ts';
 import { Button, Icon, Paged, Toggle } from '../../controls/button.tsx';
 import { Diff } from '../../controls/diff.tsx';
+import { OUTCOME_LOOKS } from '../../controls/outcomes.ts';
 import { useKept } from '../../state.ts';
 import { duration } from '../../units.ts';
 import type { Row } from './timeline.ts';
 
-const OUTCOMES = {
-  passed: ['pass', 'Passed'],
-  failed: ['error', 'Failed'],
-  skipped: ['circle-slash', 'Skipped'],
-  invalid: ['warning', 'Invalid'],
-  infrastructure: ['debug-disconnect', 'Not reached'],
-} as const;
 const CLAIM_ICONS = { holds: 'check', fails: 'error', not_evaluated: 'circle-slash' };
 const LEDGER_WORDS = {
   read: 'read',
@@ -34,7 +28,7 @@ interface VerdictProps {
 export function Verdict({ report, rows, reveal }: VerdictProps): VNode {
   const { outcome, message, metrics, divergence, checks = [], ledger = [] } = report;
   const [open, setOpen] = useKept<'claims' | 'ledger' | ''>('trace.open', '');
-  const [icon, word] = OUTCOMES[outcome];
+  const [icon, word] = OUTCOME_LOOKS[outcome];
   const link = (text: string, line: number | undefined): VNode => {
     const row = line === undefined ? undefined : rows.find((each) => each.line === line);
     return row ? (

@@ -1,0 +1,81 @@
+import type { VNode } from 'preact';
+import type { Offer } from '../../../../server/src/formats/inspector/runs.ts';
+import { Button, Icon } from '../../controls/button.tsx';
+import { EmptyState } from '../../controls/empty-state.tsx';
+import { Findings } from '../../controls/findings.tsx';
+import { useKeptScroll } from '../../controls/scroll.ts';
+import { navigate, state, useArrival, useKept } from '../../state.ts';
+import { lastJob } from './board.ts';
+import { Grid } from './grid.tsx';
+import { Past } from './past.tsx';
+import { Caveats, Progress } from './progress.tsx';
+import { Setup, useRunForm } from './setup.tsx';
+import { KeyOffer, NoFolder, Stopped } from './shared.tsx';
+import { held, useOffer } from './store.ts';
+
+const TITLE = 'See whether a model can use this server';
+const TEXT = 'A run starts the server and gives a model each of your cases.';
+
+export function Runs(): VNode {
+  const offer = useOffer();
+  const [isPast, setPast] = useKept('runs.past', false);
+  useArrival('runs', () => setPast(false));
+  const scroll = useKeptScroll(held);
+  if (!offer || !state.trusted) return <NoFolder icon="run-all" title={TITLE} text={TEXT} />;
+  if (offer.cases.length === 0 && !offer.fault && !lastJob('run')) {
+    return (
+      <EmptyState
+        icon="run-all"
+        title={TITLE}
+        text="A case is a request in a user's words, with what must and must not happen. This folder has none yet. Ask a model something, then save it as your first."
+      >
+        <Button look="primary" icon="comment" onClick={() => navigate({ screen: 'ask' })}>
+          Ask a model
+        </Button>
+      </EmptyState>
+    );
+  }
+  return (
+    <div class="runs" ref={scroll}>
+      <div class="run-switch">
+        <Button look="tool" icon="history" pressed={isPast} onClick={() => setPast(!isPast)}>
+          Past runs
+        </Button>
+      </div>
+      {isPast ? <Past opened={() => setPast(false)} /> : <Cases offer={offer} />}
+    </div>
+  );
+}
+
+function Cases({ offer }: { offer: Offer }): VNode {
+  // Those left out are kept, so that a new case starts ticked.
+  const [ids, setUnticked] = useKept<string[]>('runs.unticked', []);
+  const [, change] = useRunForm();
+  const unticked = new Set(ids);
+  const { cases, fault } = offer;
+  const job = lastJob('run');
+  const tickOnly = (wanted: string[]): void =>
+    setUnticked(cases.map(({ case_id }) => case_id).filter((id) => !wanted.includes(id)));
+  const startFailures = job?.findings.filter(({ message }) => message === job.finished?.error) ?? [];
+  return (
+    <>
+      <Setup offer={offer} chosen={cases.filter(({ case_id }) => !unticked.has(case_id))} />
+      {fault && fault !== job?.finished?.error && (
+        <div class="entry" role="alert">
+          <Icon name="error" />
+          <p class="message">{fault}</p>
+        </div>
+      )}
+      {job && (
+        <>
+          <Stopped job={job} raiseCap={(usd) => change({ cap: usd.toFixed(2) })} />
+          <Findings job={job} findings={startFailures} />
+          <KeyOffer job={job} />
+          <Progress job={job} tickOnly={tickOnly} />
+        </>
+      )}
+      <Grid cases={cases} job={job} unticked={unticked} setUnticked={setUnticked} />
+      {job && <Caveats job={job} />}
+    </>
+  );
+}
