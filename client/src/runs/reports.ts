@@ -7,7 +7,7 @@ import type {
   PastRun,
 } from '../../../server/src/formats/inspector/runs.ts';
 import type { Environment, RunReport, TrialReport } from '../../../server/src/formats/run-report.ts';
-import { groupBy } from '../../../server/src/judge/tally.ts';
+import { groupBy } from '../../../server/src/formats/groups.ts';
 import * as words from '../../../server/src/report/run-summary.ts';
 import { runExitCode } from '../../../server/src/report/run-verdict.ts';
 import { readPastRun } from '../../../server/src/workspace/past-runs.ts';

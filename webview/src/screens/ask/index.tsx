@@ -177,7 +177,7 @@ function NameSelect(props: {
 }
 
 function Outcome({ job, offer }: { job: JobView; offer: Offer }): VNode {
-  const [, change] = useAskForm();
+  const [form, change] = useAskForm();
   const talk = talkOf(job);
   const { spent, judged } = boardOf(job);
   const { start, end } = talk;
@@ -193,7 +193,7 @@ function Outcome({ job, offer }: { job: JobView; offer: Offer }): VNode {
   const obstacle = !start && !job.finished?.error && judged[0]?.message;
   return (
     <>
-      <Stopped job={job} raiseCap={(usd) => change({ cap: usd.toFixed(2) })} />
+      <Stopped job={job} cap={form.cap} setCap={(cap) => change({ cap })} />
       <Findings job={job} findings={errors} />
       <Notes notes={obstacle ? [...job.notes, obstacle] : job.notes} />
       <KeyOffer job={job} />

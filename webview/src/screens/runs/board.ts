@@ -1,3 +1,4 @@
+import { groupBy } from '../../../../server/src/formats/groups.ts';
 import type { TrialKey } from '../../../../server/src/formats/inspector/shell.ts';
 import type { TrialReport } from '../../../../server/src/formats/run-report.ts';
 import { foldOf, type EventOf, type JobView } from '../../job-view.ts';
@@ -30,7 +31,7 @@ export const boardOf = foldOf<Board>(
     if (event.type === 'plan') {
       board.plan = event;
       board.slots = event.trials.map((trial) => ({ ...trial }));
-      board.byCase = Map.groupBy(board.slots, ({ case_id }) => case_id);
+      board.byCase = groupBy(board.slots, ({ case_id }) => case_id);
       board.models = [...new Set(event.trials.map(({ model }) => model))].filter(isModel);
     }
     const slot = event.type === 'trial' || event.type === 'judged' ? board.slots[event.trial] : undefined;

@@ -50,7 +50,7 @@ export function Runs(): VNode {
 function Cases({ offer }: { offer: Offer }): VNode {
   // Those left out are kept, so that a new case starts ticked.
   const [ids, setUnticked] = useKept<string[]>('runs.unticked', []);
-  const [, change] = useRunForm();
+  const [form, change] = useRunForm();
   const unticked = new Set(ids);
   const { cases, fault } = offer;
   const job = lastJob('run');
@@ -68,7 +68,7 @@ function Cases({ offer }: { offer: Offer }): VNode {
       )}
       {job && (
         <>
-          <Stopped job={job} raiseCap={(usd) => change({ cap: usd.toFixed(2) })} />
+          <Stopped job={job} cap={form.cap} setCap={(cap) => change({ cap })} />
           <Findings job={job} findings={startFailures} />
           <KeyOffer job={job} />
           <Progress job={job} tickOnly={tickOnly} />

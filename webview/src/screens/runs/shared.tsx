@@ -78,21 +78,18 @@ export function surfaceIn(names: string[], wanted: string | undefined): string |
 }
 
 /** Why a job did not get to its trials, with the way out where there is one. */
-export function Stopped({ job, raiseCap }: { job: JobView; raiseCap(usd: number): void }): VNode {
+export function Stopped(props: { job: JobView; cap: string; setCap(cap: string): void }): VNode | null {
+  const { job, cap, setCap } = props;
   const { estimate, plan } = boardOf(job);
-  const error = job.finished?.error ?? '';
-  if (!estimate || plan || !error.includes('--max-cost')) return <Failure job={job} />;
-  const needed = estimate.least_cap_usd;
+  const needed = plan ? 0 : (estimate?.least_cap_usd ?? 0);
+  if (!job.finished?.error || needed <= (amountIn(cap) ?? 0)) return <Failure job={job} />;
   return (
     <div class="entry" role="alert">
       <Icon name="warning" />
       <div>
-        <p class="message">
-          Not started, and nothing was spent. This will cost about {dollars(estimate.cost_usd)}, and needs a
-          cap of {dollars(needed)} to hold its requests in reserve.
-        </p>
+        <p class="message">{job.finished.error}</p>
         <div class="actions">
-          <Button look="link" onClick={() => raiseCap(needed)}>
+          <Button look="link" onClick={() => setCap(needed.toFixed(2))}>
             Set the cap to {dollars(needed)}
           </Button>
         </div>

@@ -1,5 +1,6 @@
 import { causeOf } from '../../../../server/src/formats/blame.ts';
 import type { Finding } from '../../../../server/src/formats/finding.ts';
+import { groupBy } from '../../../../server/src/formats/groups.ts';
 import { member, toPath, valueAt, type Json } from '../../../../server/src/formats/json.ts';
 import { SEVERITIES } from '../../../../server/src/formats/names.ts';
 import { SEVERE_REASONS } from '../../../../server/src/formats/run-reasons.ts';
@@ -29,9 +30,9 @@ export const isSevere = ({ reason }: TrialReport): boolean =>
 const hasFailed = ({ outcome }: TrialReport): boolean => outcome === 'failed';
 
 export function triaged<Listed extends Finding>(findings: Listed[], trials: TrialReport[]): Triaged<Listed> {
-  const byCause = Map.groupBy(trials, ({ blame }) => blame && `${blame.rule} ${causeOf(blame)}`);
+  const byCause = groupBy(trials, ({ blame }) => (blame ? `${blame.rule} ${causeOf(blame)}` : ''));
   const trialsOf = ({ rule, cause }: Finding): TrialReport[] => byCause.get(`${rule} ${cause}`) ?? [];
-  const byText = Map.groupBy(findings, ({ pointer, tool }) => pointer ?? `tool ${tool ?? ''}`);
+  const byText = groupBy(findings, ({ pointer, tool }) => pointer ?? `tool ${tool ?? ''}`);
   const texts = [...byText].map(([key, own]) => {
     const blamed = own.flatMap(trialsOf);
     const { tool, pointer } = own[0]!;
