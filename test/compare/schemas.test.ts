@@ -115,6 +115,12 @@ test.each([
   expect(told(side, before, after)).toEqual([expected]);
 });
 
+test('what one alternative loses and another still takes is no break', () => {
+  const union = (values) =>
+    object({ a: { anyOf: [object({ id: text, state: { enum: values } }), object({})] } });
+  expect(told('input', union([1, 2]), union([1]))).toEqual([]);
+});
+
 test('a definition that is moved, renamed or written in place is no change', () => {
   const inPlace = object({ a: object({ b: text }) });
   const referred = { ...object({ a: { $ref: '#/components/A' } }), components: { A: object({ b: text }) } };

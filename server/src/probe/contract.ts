@@ -11,14 +11,14 @@ export function contractOf(entries: readonly Json[]): ToolContract[] {
   const contracts = entries.flatMap((entry): ToolContract[] => {
     const tool = new Tool(structuredClone(entry));
     if (tool.name === '') return [];
-    const texts: unknown[] = [tool.fields.title, tool.description];
-    for (const { schema } of tool.nodes) {
+    const texts = [JSON.stringify([tool.fields.title, tool.description])];
+    for (const { schema, propertyName } of tool.nodes) {
       for (const keyword of PROSE_KEYWORDS.filter((each) => each in schema)) {
-        texts.push(schema[keyword]);
+        texts.push(JSON.stringify([propertyName, keyword, schema[keyword]]));
         delete schema[keyword];
       }
     }
-    const text_digest = digestOf(JSON.stringify(texts));
+    const text_digest = digestOf(texts.sort().join());
     const { inputSchema, outputSchema } = tool.fields;
     return [
       {

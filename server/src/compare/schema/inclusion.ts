@@ -107,7 +107,21 @@ class Inclusion {
       this.compared = before;
     }
     const [best = []] = tries.sort((a, b) => distance(a) - distance(b));
-    if (best.every(isAboutDeclaring)) return best;
+    if (best.every(isAboutDeclaring)) {
+      // A member is not gone while another alternative declares it.
+      const lacked = tries.map(
+        (gaps) =>
+          new Set(
+            gaps.filter(({ kind }) => kind === 'inner-member').map(({ place }) => JSON.stringify(place)),
+          ),
+      );
+      return best.filter(
+        (gap) =>
+          gap.kind !== 'inner-member' ||
+          gap.refuses !== 'no' ||
+          lacked.every((each) => each.has(JSON.stringify(gap.place))),
+      );
+    }
     const spelt = tries.map((gaps) => new Set(gaps.map((gap) => JSON.stringify(gap))));
     return best.map((gap) => (spelt.every((each) => each.has(JSON.stringify(gap))) ? gap : inDoubt(gap)));
   }
