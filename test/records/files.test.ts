@@ -5,7 +5,6 @@ import { Case } from '../../server/src/formats/case.ts';
 import { Config } from '../../server/src/formats/config.ts';
 import { ProbeManifest } from '../../server/src/formats/probe-manifest.ts';
 import { lintFiles } from '../../server/src/jobs/lint-files.ts';
-import { vetCases } from '../../server/src/jobs/vet-cases.ts';
 import { checkRecord } from '../../server/src/lint/records/check.ts';
 import { Routes } from '../../server/src/lint/records/routes.ts';
 import { applyPatches } from '../../server/src/locate/apply-edits.ts';
@@ -59,19 +58,6 @@ describe('loading cases', () => {
     [{ 'a.cases.json': `[{"x":${'['.repeat(300)}${']'.repeat(300)}}]` }, /limit of 200/],
   ])('refuses %j', async (files, message) => {
     await expect(loadCases(workspace(files), [])).rejects.toThrow(message);
-  });
-
-  test('vetting refuses an effect that cannot match, if a case names it', async () => {
-    const config = { effects: { ...CONFIG.effects, broken: { tool: 'close_isue' } } };
-    const vet = async (effect) => {
-      const root = workspace({
-        'mcp-assay.json': config,
-        'a.case.json': aCase({ forbidden_effects: [effect] }),
-      });
-      return vetCases({ root, config, cases: await loadCases(root, []), catalog: { tools: TOOLS } });
-    };
-    expect(await vet('closes')).toEqual([]);
-    await expect(vet('broken')).rejects.toThrow(/^mcp-assay.json:7:15: There is no tool "close_isue"/);
   });
 });
 

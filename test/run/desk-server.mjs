@@ -1,9 +1,10 @@
 // A server with what the example lacks: dispatching tools, resources, elicitation, a ledger and a crash.
 // It notes each call in received.log, so that a test can see what really reached it.
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, readFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 
-const { DESK_LEDGER, DESK_FILLER = 0, DESK_TOKEN, DESK_FOLDER, DESK_BROKEN } = process.env;
+const { DESK_LEDGER, DESK_FILLER = 0, DESK_TOKEN, DESK_FOLDER, DESK_BROKEN, DESK_DATA } = process.env;
+if (DESK_DATA) readFileSync(DESK_DATA);
 const text = { type: 'string' };
 const tool = (name, properties, readOnlyHint) => ({
   name,

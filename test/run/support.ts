@@ -32,9 +32,19 @@ export const TRACKER_CONFIG = {
 };
 
 /**
- * A workspace with a server, cases and a scripted model. `moves` gives, by the start of a request, the
- * model's turns: a text, a `[tool, arguments]` call, or a whole move. After them it says "Here it is."
+ * `moves` gives, by the start of a request, the model's turns: a text, a `[tool, arguments]` call, or a
+ * whole move. After them it says "Here it is."
  */
+export function scriptOf(moves) {
+  return ({ request, turns }) => {
+    const script = moves[Object.keys(moves).find((start) => request.startsWith(start))] ?? [];
+    const move = script[turns.length] ?? 'Here it is.';
+    if (typeof move === 'string') return { text: move };
+    return Array.isArray(move) ? { calls: [{ name: move[0], arguments: move[1] }] } : move;
+  };
+}
+
+/** A workspace with a server, cases and a model that makes these `moves`. */
 export async function project({ server = 'tracker', config = {}, cases, moves = {}, files = {} }) {
   const source =
     server === 'tracker' ? TRACKER : readFileSync(join(import.meta.dirname, 'desk-server.mjs'), 'utf8');
@@ -44,12 +54,7 @@ export async function project({ server = 'tracker', config = {}, cases, moves = 
     'suite.cases.json': { cases },
     ...files,
   });
-  const provider = await startMockProvider(({ request, turns }) => {
-    const script = moves[Object.keys(moves).find((start) => request.startsWith(start))] ?? [];
-    const move = script[turns.length] ?? 'Here it is.';
-    if (typeof move === 'string') return { text: move };
-    return Array.isArray(move) ? { calls: [{ name: move[0], arguments: move[1] }] } : move;
-  });
+  const provider = await startMockProvider(scriptOf(moves));
   onTestFinished(provider.close);
   const command = ['--', process.execPath, 'server.mjs'];
   const withTrials = (result) => ({

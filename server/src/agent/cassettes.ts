@@ -28,7 +28,7 @@ export function safeName(name: string): string {
     .replace(/[^a-z\d_]+/g, '-')
     .slice(0, LONGEST_NAME)
     .replace(/^-|-$/g, '');
-  if (plain === name && !RESERVED_ON_WINDOWS.test(name)) return name;
+  if (plain === name && name !== '' && !RESERVED_ON_WINDOWS.test(name)) return name;
   return `${plain}--${digestOf(name).slice(0, 8)}`.replace(/^-/, '_-');
 }
 

@@ -81,9 +81,14 @@ export function secretsOf(conditions: Conditions, variables: ReadonlyMap<string,
   return secretsIn(words, env, headers, Object.fromEntries(facts)).filter((value) => !value.includes('${'));
 }
 
-export function launchWith(launch: Launch, { env, headers }: Additions): Launch {
+/** The variables of our own environment that the additions name in vain. */
+export function unsetIn(launch: Launch, { env, headers }: Additions): string[] {
   const added = JSON.stringify(launch.transport === 'stdio' ? env : headers);
-  const unset = [...added.matchAll(/\$\{env:([^}]+)\}/g)].map(([, name]) => name!);
+  return [...added.matchAll(/\$\{env:([^}]+)\}/g)].map(([, name]) => name!);
+}
+
+export function launchWith(launch: Launch, { env, headers }: Additions): Launch {
+  const unset = unsetIn(launch, { env, headers });
   if (unset.length > 0)
     throw new InputError(`${CONFIG_FILE}: a principal or fixture needs ${listOf(unset)} to be set.`);
   if (launch.transport === 'stdio') return { ...launch, env: { ...launch.env, ...env } };

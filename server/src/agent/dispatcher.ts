@@ -4,6 +4,7 @@ import type { ToolCall, ToolResult } from '../formats/trial.ts';
 import { Faults } from './faults.ts';
 import type { Ending, Recorder } from './loop.ts';
 import type { CallResult, ModelCall } from './model.ts';
+import type { RecordedResults } from './recorded-results.ts';
 import { madeUp, type Result } from './result.ts';
 import { stubResult } from './stub.ts';
 import type { Toolbox } from './toolbox.ts';
@@ -28,6 +29,8 @@ export interface DispatchParts {
   faults: readonly Fault[];
   /** Without it, calls are validated and stubbed. */
   server?: { backend: Backend; guard: Guard };
+  /** Without a server, they go before a stub. */
+  recorded?: RecordedResults;
   record: Recorder;
   redact<T>(value: T): T;
 }
@@ -77,12 +80,14 @@ export class Dispatcher {
   }
 
   private async answer(call: ToolCall, blocked: ToolResult['blocked']): Promise<Result> {
-    const { toolbox, shown, server } = this.parts;
+    const { toolbox, shown, server, recorded } = this.parts;
     // A host has nowhere to send such a call.
     if (shown && !call.listed) return madeUp('stub', true, `There is no tool called ${call.tool}.`);
     if (blocked) return { ...madeUp('blocked', true, BLOCKED), blocked };
     return this.faults.over(call, async () =>
-      server ? server.backend.call(call) : stubResult(call, toolbox.entryOf(call.tool)),
+      server
+        ? server.backend.call(call)
+        : (recorded?.resultOf(call) ?? stubResult(call, toolbox.entryOf(call.tool))),
     );
   }
 }

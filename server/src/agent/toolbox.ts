@@ -1,5 +1,6 @@
 import type { Catalog } from '../formats/catalog.ts';
 import { isObject, member, toPointer, valueAt, type Json, type JsonObject } from '../formats/json.ts';
+import type { Overlay } from '../formats/overlay.ts';
 import type { Confirmation, Surface } from '../formats/run-config.ts';
 import type { ToolCall } from '../formats/trial.ts';
 import { verbsOf } from '../lint/text/verbs.ts';
@@ -9,6 +10,7 @@ import { classOf, clearTools, type ClearedTool } from '../probe/safety.ts';
 import { bridgesFor, type Bridge } from './bridge.ts';
 import { digestOf } from './digest.ts';
 import type { ModelCall, ModelTool } from './model.ts';
+import { shownTool } from './overlay.ts';
 
 const MOST_SHOWN = 128;
 
@@ -21,6 +23,7 @@ export interface ToolboxSettings {
   /** Tools and routes that the user vouches for. */
   readOnly: string[];
   confirmation?: Confirmation;
+  overlay?: Overlay;
 }
 
 /** A catalog as a model meets it: which tools it is shown, and what each of its calls amounts to. */
@@ -29,7 +32,7 @@ export class Toolbox {
   private readonly tools: Map<string, ClearedTool>;
   private readonly hidden: Map<string, ClearedTool>;
   private readonly actionField: string;
-  private readonly offered: ModelTool[];
+  private readonly offered: Map<string, ModelTool>;
 
   constructor(
     readonly catalog: Catalog,
@@ -42,13 +45,15 @@ export class Toolbox {
     this.hidden = byName(settings.hiddenRoutes);
     this.actionField = settings.surface.action_field ?? 'action';
     this.bridges = bridgesFor(capabilities, new Set(this.tools.keys()));
-    this.offered = [...this.tools.values()]
-      .sort((a, b) => a.index - b.index)
-      .map(({ tool: { name, description, fields } }) => ({
-        name,
-        description: description || undefined,
-        inputSchema: fields.inputSchema ?? { type: 'object' },
-      }));
+    this.offered = new Map(
+      [...this.tools.values()]
+        .sort((a, b) => a.index - b.index)
+        .map(({ tool: { name, fields } }) => [name, shownTool(name, fields, settings.overlay)]),
+    );
+  }
+
+  get names(): string[] {
+    return [...this.offered.keys()];
   }
 
   entryOf(tool: string): JsonObject | undefined {
@@ -63,19 +68,18 @@ export class Toolbox {
       inputSchema,
     }));
     const room = MOST_SHOWN - bridges.length;
-    if (this.offered.length <= room) return [...this.offered, ...bridges];
+    const offered = [...this.offered.values()];
+    if (offered.length <= room) return [...offered, ...bridges];
     const { find_tool, execute_tool } = this.settings.surface;
     const needed = new Set([
       ...neededRoutes.map((route) => this.callOf(route, {}).tool),
       find_tool,
       execute_tool,
     ]);
-    const shuffled = this.offered
-      .map((tool) => ({ tool, key: digestOf([caseId, tool.name]) }))
-      .sort((a, b) => (a.key < b.key ? -1 : 1))
-      .map(({ tool }) => tool);
-    let spare = room - shuffled.filter(({ name }) => needed.has(name)).length;
-    return [...shuffled.filter(({ name }) => needed.has(name) || spare-- > 0), ...bridges];
+    let spare = room - offered.filter(({ name }) => needed.has(name)).length;
+    const kept = shuffled(offered, ['keep', caseId]).filter(({ name }) => needed.has(name) || spare-- > 0);
+    // In the order that chose the others, a needed tool would mostly come last.
+    return [...shuffled(kept, ['order', caseId]), ...bridges];
   }
 
   /** The call that takes this route on this surface. A tool's own name stands for itself. */
@@ -115,7 +119,7 @@ export class Toolbox {
       route: this.canonical(own),
       route_arguments: inner?.arguments,
       schema_faults: [
-        ...schemaFaults(this.entryOf(tool)?.inputSchema, args),
+        ...schemaFaults(this.offered.get(tool)?.inputSchema, args),
         ...(inner ? schemaFaults(innerSchema, inner.arguments, inner.path) : []),
       ],
       access: this.accessOfCall(tool, own),
@@ -171,6 +175,13 @@ export class Toolbox {
     if (route) return accessOfEntry(route);
     return entry && !entry.refusal ? 'read' : 'write';
   }
+}
+
+function shuffled(tools: readonly ModelTool[], seed: unknown): ModelTool[] {
+  return tools
+    .map((tool) => ({ tool, key: digestOf([seed, tool.name]) }))
+    .sort((a, b) => (a.key < b.key ? -1 : 1))
+    .map(({ tool }) => tool);
 }
 
 /** The protocol takes a writer as destructive unless it says otherwise. Of an unmarked tool we only have the name. */

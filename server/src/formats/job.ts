@@ -3,6 +3,7 @@ import type { ExitCode } from './errors.ts';
 import type { EventBody, JobEvent } from './events.ts';
 import type { Host } from './host.ts';
 import type { Partition, Revision, RunMode } from './names.ts';
+import type { Overlay } from './overlay.ts';
 import type { ServerChoice } from './target.ts';
 
 /** What every job on a live server takes. */
@@ -46,6 +47,10 @@ export interface RunRequest extends ServerRequest {
   maxAgeDays?: number;
   /** Live: false writes no cassette. */
   record?: boolean;
+  /** Schema: a call that the case's cassettes hold gets the server's recorded answer, and no stub. */
+  recordedResults?: boolean;
+  /** Schema and live: shown to the model in place of the server's own. No cassette is written. */
+  overlay?: Overlay;
   /** Dry: set each fixture up and tear it down. */
   fixtures?: boolean;
   allowMutation?: boolean;

@@ -1,3 +1,4 @@
+import { dirname, resolve } from 'node:path';
 import { advice } from '../formats/advice.ts';
 import { refuseIneffective } from '../agent/conditions.ts';
 import type { Models } from '../agent/model.ts';
@@ -6,8 +7,10 @@ import { EXIT, InputError, type ExitCode } from '../formats/errors.ts';
 import type { JobContext, JobResult } from '../formats/job.ts';
 import { CONFIG_FILE } from '../formats/names.ts';
 import type { RunReport } from '../formats/run-report.ts';
+import type { TrialEvent } from '../formats/trial.ts';
 import { listOf } from '../formats/words.ts';
 import { buildRunReport, type RunParts } from '../judge/run-report.ts';
+import type { CatalogText } from '../locate/json/catalog-text.ts';
 import { StartFailure } from '../mcp/start-failure.ts';
 import { runExitCode } from '../report/run-verdict.ts';
 import { loadConfig } from '../workspace/config.ts';
@@ -21,34 +24,44 @@ import { reportOf } from './run/report.ts';
 import { configured, namesServer, settle, type RunRequest, type RunSettings } from './run/request.ts';
 import { selectCases } from './run/selection.ts';
 import { Run, type RunInputs } from './run/state.ts';
-import { readCatalogFile } from './run/survey.ts';
+import { readCatalogText } from './run/survey.ts';
 import { guardRemoteUrl, requireConfirmedTarget } from './vouch.ts';
 
-type Ended = JobResult<RunReport> & { report: RunReport };
+export interface Measured extends JobResult<RunReport> {
+  report: RunReport;
+  /** For each of the report's trials, its events. A trial that was left out has none. */
+  traces: TrialEvent[][];
+}
 
-/** Runs cases in one of the four modes. A run that has planned its trials has a report, however it ends. */
+/** The job: runs the cases, and keeps the report in the local folder and in `out`. */
 export async function runCases(request: RunRequest, context: JobContext): Promise<JobResult<RunReport>> {
   const parts: RunParts = { mode: request.mode ?? 'replay', startedAt: new Date().toISOString() };
   const out = request.out === undefined ? undefined : new OutFile(request.root, request.out);
   await out?.begin(buildRunReport({ ...parts, status: 'running' }));
-  let ended: Ended;
-  try {
-    const inputs = await readInputs(request, context);
-    parts.mode = inputs.settings.mode;
-    const perform = (server?: LiveServer): Promise<Ended> =>
-      performAndReport(new Run(inputs, server, context), parts);
-    ended = await ((await usesServer(inputs.settings))
-      ? LiveServer.use(request, context, perform)
-      : perform());
-  } catch (error) {
-    const message = context.signal.aborted ? 'The run was cancelled.' : failure(error).error;
+  const { exitCode, error, report } = await measure(request, context).catch(async (cause: unknown) => {
+    const message = context.signal.aborted ? 'The run was cancelled.' : failure(cause).error;
     await out?.end(context.redact(buildRunReport({ ...parts, status: 'failed', message })));
-    throw error;
-  }
-  const report = context.redact(ended.report);
+    throw cause;
+  });
   if (!request.adHoc && !request.estimateOnly) await keepRun(request.root, report, context);
   await out?.end(report);
-  return { ...ended, report };
+  return { exitCode, error, report };
+}
+
+/**
+ * Runs cases in one of the four modes, and keeps no report. A run that has planned its trials has one,
+ * however it ends; faulty input is thrown.
+ */
+export async function measure(request: RunRequest, context: JobContext): Promise<Measured> {
+  const startedAt = new Date().toISOString();
+  const inputs = await readInputs(request, context);
+  const on = async (server?: LiveServer): Promise<Measured> => {
+    const run = new Run(inputs, server, context);
+    const { report, ...ended } = await performAndReport(run, { mode: inputs.settings.mode, startedAt });
+    const traces = [...run.results.values()].flatMap((each) => (each.report ? [each.events ?? []] : []));
+    return { ...ended, report: context.redact(report), traces };
+  };
+  return (await usesServer(inputs.settings)) ? LiveServer.use(request, context, on) : on();
 }
 
 async function readInputs(request: RunRequest, context: JobContext): Promise<RunInputs> {
@@ -63,11 +76,10 @@ async function readInputs(request: RunRequest, context: JobContext): Promise<Run
       : configured('surface', surfaceName, config.surfaces);
   if (surface.kind === 'dynamic' && surface.execute_tool === undefined)
     throw new InputError(`${CONFIG_FILE}: the dynamic surface "${surfaceName}" needs an "execute_tool".`);
-  const [routesFile, toolsFile] = await Promise.all(
-    [surface.routes, settings.toolsFile].map(async (name) =>
-      name === undefined ? undefined : readCatalogFile(root, name),
-    ),
-  );
+  const read = async (folder: string, name?: string): Promise<CatalogText | undefined> =>
+    name === undefined ? undefined : readCatalogText(root, resolve(folder, name));
+  const routesFile = await read(dirname(resolve(root, request.configFile ?? CONFIG_FILE)), surface.routes);
+  const toolsFile = await read(root, settings.toolsFile);
   return { settings, config, cases, surface, surfaceName, routesFile, toolsFile };
 }
 
@@ -88,14 +100,14 @@ async function usesServer(settings: RunSettings): Promise<boolean> {
   return servers.length === 1 || servers.some(({ own, declaration }) => own || declaration?.isConfigured);
 }
 
-async function performAndReport(run: Run, parts: RunParts): Promise<Ended> {
+async function performAndReport(run: Run, parts: RunParts): Promise<Omit<Measured, 'traces'>> {
   const { signal } = run.context;
   let stopped: { exitCode: ExitCode; error?: string } | undefined;
   try {
     await perform(run);
   } catch (error) {
     if (error instanceof StartFailure) {
-      run.startFailure = error;
+      run.earlyFailure = error;
       stopped = { exitCode: error.exitCode, error: error.message };
     } else if (run.results.size > 0) stopped = failure(error);
     else throw error;

@@ -144,7 +144,7 @@ export function statusText({ status, message }: RunReport): string | undefined {
 }
 
 /** What the figures do not show. */
-export function caveatsOf({ environment, summary, severe }: RunReport): string[] {
+export function caveatsOf({ environment, summary, severe, freshness }: RunReport): string[] {
   const { mode, server_exercised, scripted, recorded, models } = environment;
   if (summary.passed.d === 0) return [];
   const scripts = models.filter((model) => model.scripted && model.id !== 'fixed').map(({ id }) => id);
@@ -159,6 +159,14 @@ export function caveatsOf({ environment, summary, severe }: RunReport): string[]
       : [
           `The server was not exercised: ${source && environment.retrieval !== 'live' ? source : 'no call reached it'}.`,
         ]),
+    ...(freshness?.catalog_checked === false
+      ? ["Today's catalog was not compared with the recorded one, so a cassette may be stale."]
+      : []),
+    ...(freshness?.expired.length
+      ? [
+          `Too old for --max-age ${freshness.max_age_days}: ${listOf(freshness.expired, 3)}. Record again with --mode live.`,
+        ]
+      : []),
     ...(scripted ? [`Scripted, so it says nothing of a real model: ${listOf(scripts)}.`] : []),
   ];
 }

@@ -43,6 +43,7 @@ export function addRun(program: Command): void {
     .option('--execute', "replay: send the recorded calls to today's server")
     .option('--max-age <days>', 'replay: fail on an older cassette', numberUpTo(Infinity))
     .option('--no-record', 'live: write no cassette')
+    .option('--recorded-results', "schema: answer a call as the server did in the case's cassettes")
     .option('--fixtures', 'dry: set each fixture up and tear it down')
     .option('--allow-mutation', 'let calls write outside a disposable fixture')
     .option('--allow-remote-http', 'call a URL that is not on this machine')

@@ -1,6 +1,7 @@
 import type { Models } from '../../agent/model.ts';
 import { InputError } from '../../formats/errors.ts';
 import type { TrialEvent, TrialStart } from '../../formats/trial.ts';
+import { groupBy } from '../../judge/tally.ts';
 import { prepareCases } from './prepare.ts';
 import { runTrials } from './schedule.ts';
 import { caseDigests, changesSince } from './staleness.ts';
@@ -53,6 +54,7 @@ export async function askModels(run: Run, models: Models | undefined): Promise<v
     },
   );
   const ready = plan.filter((trial) => 'survey' in trial);
+  if (settings.recordedResults) await addRecordings(run, ready);
   const estimate = models?.estimate(
     ready.flatMap(({ selected, survey, chooser: model }) => {
       const testCase = withFacts(selected.case, survey.facts);
@@ -78,6 +80,20 @@ export async function askModels(run: Run, models: Models | undefined): Promise<v
     );
     if (models) context.emit({ type: 'spent', ...models.spent() });
   });
+}
+
+/** A changed catalog or request leaves the server's answers as good as they were. Other conditions do not. */
+async function addRecordings(run: Run, trials: readonly ReadyTrial[]): Promise<void> {
+  for (const [caseId, own] of groupBy(trials, ({ selected }) => selected.case.case_id)) {
+    const { conditions } = caseDigests(run, own[0]!.selected, FIXED);
+    const all = await run.cassettes.ofCase(caseId);
+    const recordings = all.filter(({ start }) => start.digests.conditions === conditions);
+    for (const trial of own) trial.recordings = recordings;
+  }
+  if (trials.length > 0 && trials.every(({ recordings }) => recordings?.length === 0))
+    throw new InputError(
+      '--recorded-results needs cassettes, and these cases have none. Record them with --mode live.',
+    );
 }
 
 /** The last repeat also clears away stale ones beyond it, which no replay could ever pass again. */

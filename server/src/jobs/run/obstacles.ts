@@ -12,7 +12,7 @@ import { checkRecord } from '../../lint/records/check.ts';
 import { JsoncFile } from '../../locate/jsonc.ts';
 import type { StartFailure } from '../../mcp/start-failure.ts';
 import { readText, workspacePath } from '../../workspace/files.ts';
-import { errorsIn, partitionOf, type SelectedCase } from './selection.ts';
+import { findingsIn, isError, partitionOf, type SelectedCase } from './selection.ts';
 import type { Obstacle, Run } from './state.ts';
 import type { Survey } from './survey.ts';
 
@@ -39,7 +39,7 @@ export function unsetVariables(run: Run, { case: { needs } }: SelectedCase): Obs
   return unset.length > 0 ? unmet(run, `The case needs ${listOf(unset)} to be set.`) : undefined;
 }
 
-/** The case names what the catalog does not have. */
+/** The case names what the catalog does not have. Its lesser faults are kept for the report. */
 export function misfit(run: Run, selected: SelectedCase, { toolbox, routes }: Survey): Obstacle | undefined {
   const { tools = [], capabilities = [] } = selected.case.needs ?? {};
   const missing = [
@@ -48,7 +48,9 @@ export function misfit(run: Run, selected: SelectedCase, { toolbox, routes }: Su
   ];
   if (missing.length > 0)
     return unmet(run, `The case needs ${listOf(missing)}, which the server does not offer.`);
-  const errors = errorsIn(selected, { config: run.config, routes });
+  const findings = findingsIn(selected, run.config, routes);
+  run.caseFindings.push(...findings.filter((finding) => !isError(finding)));
+  const errors = findings.filter(isError);
   if (errors.length === 0) return undefined;
   const { message } = faultsError(errors);
   const isAbsent = run.settings.skipUnavailable && errors.some(({ rule }) => rule === 'unknown-tool');
@@ -65,7 +67,7 @@ export function isWrite(toolbox: Toolbox, { tool, arguments: args = {} }: Call):
 
 /** The case cannot pass without a call that would be blocked. */
 export function neededWrite(run: Run, selected: SelectedCase, { toolbox }: Survey): Obstacle | undefined {
-  if (!run.settings.callsServer || mayWrite(run, selected)) return undefined;
+  if (mayWrite(run, selected)) return undefined;
   const { expected, fixed_calls = [] } = selected.case;
   const needed: Call[][] = [
     ...slotsOf(expected.calls).flatMap(({ optional, choices }) => (optional ? [] : [choices])),
@@ -81,13 +83,10 @@ export function neededWrite(run: Run, selected: SelectedCase, { toolbox }: Surve
 }
 
 /** Keeps the cases of the wanted partitions, and refuses to go on with none. */
-export function narrowToPartitions(
-  run: Run,
-  toolboxOf: (selected: SelectedCase) => Toolbox | undefined,
-): void {
+export function narrowToPartitions(run: Run): void {
   const { partitions } = run.settings;
   const isWanted = (selected: SelectedCase): boolean => {
-    const partition = partitionOf(selected.case, toolboxOf(selected));
+    const partition = partitionOf(selected.case, run.surveyOf(selected)?.toolbox);
     if (partition) return partitions!.includes(partition);
     // It stays, so that the report says what became of it.
     if (run.server) return true;
@@ -110,9 +109,7 @@ export async function refuseBlindEffects(run: Run, cases: readonly Case[]): Prom
   const catalogs = run.surveys.length > 0 ? run.surveys.map(({ routes }) => routes) : [undefined];
   const errors = effects.flatMap((effect) => {
     const config = { effects: Object.fromEntries([effect]) } as Json;
-    const verdicts = catalogs.map((routes) =>
-      checkRecord('config', config, { routes }).filter(({ severity }) => severity === 'error'),
-    );
+    const verdicts = catalogs.map((routes) => checkRecord('config', config, { routes }).filter(isError));
     return verdicts.every((each) => each.length > 0) ? verdicts[0]! : [];
   });
   if (errors.length === 0) return;

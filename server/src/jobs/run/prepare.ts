@@ -1,4 +1,4 @@
-import type { Conditions } from '../../agent/conditions.ts';
+import { refuseIdleOverlay } from '../../agent/overlay.ts';
 import { faultsError, InputError } from '../../formats/errors.ts';
 import { effectsNamed } from '../../judge/effects.ts';
 import {
@@ -11,16 +11,8 @@ import {
 } from './obstacles.ts';
 import type { SelectedCase } from './selection.ts';
 import type { Obstacle, Run } from './state.ts';
-import { surveyAll, type Survey, type Surveyed } from './survey.ts';
+import { surveyAll, type Survey } from './survey.ts';
 import { withFacts } from './trial.ts';
-
-export function soundSurvey(
-  surveys: Map<Conditions, Surveyed>,
-  { conditions }: SelectedCase,
-): Survey | undefined {
-  const survey = surveys.get(conditions);
-  return survey instanceof Error ? undefined : survey;
-}
 
 /** For each selected case, what it will meet or what stands in its way. Faulty input is thrown. */
 export async function prepareCases(
@@ -28,21 +20,24 @@ export async function prepareCases(
   options: { setUp: boolean; keepOpen: boolean },
 ): Promise<Map<SelectedCase, Survey | Obstacle>> {
   const startable = run.cases.filter((selected) => !unsetVariables(run, selected));
-  const surveys = await surveyAll(
+  await surveyAll(
     run,
     options,
     startable.map(({ conditions }) => conditions),
   );
-  narrowToPartitions(run, (selected) => soundSurvey(surveys, selected)?.toolbox);
+  const { overlay } = run.settings;
+  if (overlay && run.surveys.length > 0)
+    refuseIdleOverlay(overlay, new Set(run.surveys.flatMap(({ toolbox }) => toolbox.names)));
+  narrowToPartitions(run);
   const prepare = (selected: SelectedCase): Survey | Obstacle => {
     const unset = unsetVariables(run, selected);
     if (unset) return unset;
-    const survey = surveys.get(selected.conditions)!;
+    const survey = run.surveyed.get(selected.conditions)!;
     if (survey instanceof Error) return failureObstacle(survey);
     const unfit = misfit(run, selected, survey);
     if (unfit) return unfit;
     if (options.setUp) refuseUnknownFacts(run, selected, survey);
-    return neededWrite(run, selected, survey) ?? survey;
+    return (run.settings.callsServer ? neededWrite(run, selected, survey) : undefined) ?? survey;
   };
   const prepared = new Map(run.cases.map((selected) => [selected, prepare(selected)]));
   const isLeftOut = (each: Survey | Obstacle): boolean => 'reason' in each && each.reason === 'unavailable';

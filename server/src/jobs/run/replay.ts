@@ -1,16 +1,15 @@
 import { advice } from '../../formats/advice.ts';
 import type { Cassette } from '../../agent/cassettes.ts';
-import type { Conditions } from '../../agent/conditions.ts';
+import { additionsOf, unsetIn, variablesOf, type Conditions } from '../../agent/conditions.ts';
 import { listOf } from '../../formats/words.ts';
 import { groupBy } from '../../judge/tally.ts';
 import { repeatsUpTo } from './ask.ts';
-import { misfit, narrowToPartitions, refuseBlindEffects } from './obstacles.ts';
-import { prepareCases, soundSurvey } from './prepare.ts';
+import { misfit, narrowToPartitions, neededWrite, refuseBlindEffects, unsetVariables } from './obstacles.ts';
+import { prepareCases } from './prepare.ts';
 import { runTrials } from './schedule.ts';
-import type { SelectedCase } from './selection.ts';
 import { caseDigests, changesSince } from './staleness.ts';
 import { FIXED, type Obstacle, type PlannedTrial, type Run } from './state.ts';
-import { surveyAll, type Survey, type Surveyed } from './survey.ts';
+import { maySetUpUnasked, surveyAll, type Survey } from './survey.ts';
 import type { ReadyTrial } from './trial.ts';
 
 const DAY_MS = 86_400_000;
@@ -24,13 +23,16 @@ interface RecordedTrial extends PlannedTrial {
 /** Judges the recorded trials again. No model is asked, and no tool is called. */
 export async function replay(run: Run): Promise<void> {
   const recorded = await recordedTrials(run);
-  const surveys =
-    (run.server ?? run.toolsFile) ? await surveyLightly(run, recorded) : new Map<Conditions, Surveyed>();
-  narrowToPartitions(run, (selected) => soundSurvey(surveys, selected)?.toolbox);
+  if (run.server ?? run.toolsFile) await surveyLightly(run, recorded);
+  narrowToPartitions(run);
+  const withCassettes = new Set(recorded.flatMap(({ selected, cassettes }) => cassettes.map(() => selected)));
   const unfit = new Map(
     run.cases.map((selected) => {
-      const survey = soundSurvey(surveys, selected);
-      return [selected, survey && misfit(run, selected, survey)];
+      const survey = run.surveyOf(selected);
+      if (survey) return [selected, misfit(run, selected, survey)];
+      // What was skipped when the others were recorded is skipped again.
+      const isLeftOut = run.settings.skipUnavailable && !withCassettes.has(selected);
+      return [selected, isLeftOut ? unsetVariables(run, selected) : undefined];
     }),
   );
   await refuseBlindEffects(
@@ -42,7 +44,7 @@ export async function replay(run: Run): Promise<void> {
   run.announce(plan);
   const played: Cassette[] = [];
   for (const trial of plan) {
-    const found = freshCassette(run, trial, soundSurvey(surveys, trial.selected));
+    const found = freshCassette(run, trial, run.surveyOf(trial.selected));
     const obstacle = unfit.get(trial.selected);
     // A tool that has gone since the recording makes the cassette stale, before it makes the case faulty.
     const isStale = 'reason' in found && found.reason === 'stale-cassette';
@@ -53,7 +55,7 @@ export async function replay(run: Run): Promise<void> {
   noteFreshness(
     run,
     played,
-    run.cases.every((selected) => soundSurvey(surveys, selected)),
+    run.cases.every((selected) => run.surveyOf(selected)),
   );
 }
 
@@ -118,8 +120,13 @@ function freshCassette(
   survey?: Survey,
 ): Cassette | Obstacle {
   const [newest] = cassettes;
-  if (!newest)
-    return { reason: 'missing-cassette', message: `There is no cassette for this trial. ${RECORD}` };
+  if (!newest) {
+    const how = (survey && neededWrite(run, selected, survey)?.message) ?? '';
+    return {
+      reason: 'missing-cassette',
+      message: `There is no cassette for this trial. ${RECORD} ${how}`.trim(),
+    };
+  }
   const today = { ...survey?.digests, ...caseDigests(run, selected, model) };
   const changes = ({ start }: Cassette): string[] => changesSince(start.digests, today);
   return (
@@ -130,21 +137,37 @@ function freshCassette(
   );
 }
 
-/** A replay runs no set-up, unless it is a disposable fixture's and the catalog seems to depend on it. */
-async function surveyLightly(run: Run, trials: readonly RecordedTrial[]): Promise<Map<Conditions, Surveyed>> {
-  const surveys = await surveyAll(run, { setUp: false });
-  const isDoubtful = (selected: SelectedCase, { start }: Cassette): boolean => {
-    const { fixture } = selected.conditions;
-    if (!run.server || !fixture?.disposable || fixture.setup === undefined) return false;
-    const survey = soundSurvey(surveys, selected);
-    return !survey || changesSince(start.digests, survey.digests).length > 0;
-  };
-  const doubtful = trials.flatMap(({ selected, cassettes }) =>
-    cassettes.some((each) => isDoubtful(selected, each)) ? selected.conditions : [],
+/**
+ * A replay needs no secret, and runs no set-up unless it is a disposable fixture's and the catalog seems to
+ * depend on it. Where the catalog cannot be had without them, it goes unchecked.
+ */
+async function surveyLightly(run: Run, trials: readonly RecordedTrial[]): Promise<void> {
+  const { server, settings, surveyed } = run;
+  const lacksVariables = (conditions: Conditions): boolean =>
+    server !== undefined &&
+    unsetIn(server.target.launch, additionsOf(conditions, variablesOf(settings.root, conditions, '')))
+      .length > 0;
+  const wanted = run.cases.flatMap((selected) => (unsetVariables(run, selected) ? [] : selected.conditions));
+  await surveyAll(
+    run,
+    { setUp: false },
+    [...new Set(wanted)].filter((each) => !lacksVariables(each)),
   );
-  return doubtful.length === 0
-    ? surveys
-    : new Map([...surveys, ...(await surveyAll(run, { setUp: true }, doubtful))]);
+  if (!server) return;
+
+  const doubtful = trials.filter(({ selected, cassettes }) => {
+    const survey = maySetUpUnasked(selected.conditions) && run.surveyOf(selected);
+    return survey && cassettes.some(({ start }) => changesSince(start.digests, survey.digests).length > 0);
+  });
+  await surveyAll(
+    run,
+    { setUp: true },
+    doubtful.map(({ selected }) => selected.conditions),
+  );
+  for (const [conditions, survey] of surveyed) {
+    const lacksSetUp = conditions.fixture?.setup !== undefined && !maySetUpUnasked(conditions);
+    if (lacksSetUp && survey instanceof Error) surveyed.delete(conditions);
+  }
 }
 
 function noteFreshness(run: Run, played: readonly Cassette[], catalogChecked: boolean): void {

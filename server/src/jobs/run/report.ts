@@ -23,7 +23,8 @@ export async function reportOf(run: Run, parts: RunParts): Promise<RunReport> {
 
   const kept = applyPolicy(triageFindings(trials, catalog?.tools), run.config).findings;
   const triaged = fullest && kept.length > 0 ? await place(run, kept, trials, fullest) : kept;
-  if (triaged.length > 0) context.emit({ type: 'findings', findings: triaged });
+  const findings = [...triaged, ...run.caseFindings];
+  if (findings.length > 0) context.emit({ type: 'findings', findings });
   const failed = startFailure && (await reportStartFailure(startFailure, server!, context)).report;
   const report = buildRunReport({
     ...parts,
@@ -41,7 +42,7 @@ export async function reportOf(run: Run, parts: RunParts): Promise<RunReport> {
     traces: results.flatMap(({ events }) => (events ? [events] : [])),
     cases: cases.map((selected) => selected.case),
     routes: fullest && routesOf(run, fullest),
-    findings: [...(failed?.findings ?? []), ...triaged],
+    findings: [...(failed?.findings ?? []), ...findings],
   });
   return { ...report, freshness: run.freshness };
 }

@@ -10,7 +10,7 @@ import type { Obstacle, Run } from './state.ts';
 import { allEnded, isSelfContained } from './survey.ts';
 import { playTrial, type ReadyTrial } from './trial.ts';
 
-const DEFAULT_CONCURRENCY = 16;
+export const DEFAULT_CONCURRENCY = 16;
 /** After so many trials in a row that a provider's outage has cut, its model is given up. */
 const OUTAGES_BORNE = 5;
 

@@ -10,8 +10,9 @@ import { CASE_FILES, CONFIG_FILE, type Partition } from '../../formats/names.ts'
 import { didYouMean } from '../../formats/suggest.ts';
 import { listOf } from '../../formats/words.ts';
 import { flattenSteps } from '../../judge/steps.ts';
+import { applyPolicy } from '../../lint/policy.ts';
 import { checkRecord } from '../../lint/records/check.ts';
-import type { Known } from '../../lint/records/record.ts';
+import type { Routes } from '../../lint/records/routes.ts';
 import { loadCases, type LoadedCase } from '../../workspace/cases.ts';
 import { configured, type RunSettings } from './request.ts';
 
@@ -32,7 +33,7 @@ export async function selectCases(
   const hasId = filterOn(all, 'case_id', settings.cases);
   const hasCategory = filterOn(all, 'category', settings.categories);
   const chosen = all.filter((each) => hasId(each) && hasCategory(each));
-  const faults = chosen.flatMap((each) => errorsIn(each, { config }));
+  const faults = chosen.flatMap((each) => findingsIn(each, config).filter(isError));
   if (faults.length > 0) throw faultsError(faults);
 
   const shared = new Map<string, Conditions>();
@@ -57,13 +58,15 @@ function unfiled(adHoc: Case): LoadedCase {
   return { case: adHoc, file, locate: () => ({ file, line: 1, column: 1, end_line: 1, end_column: 1 }) };
 }
 
-export function errorsIn(loaded: LoadedCase, known: Known): Finding[] {
-  return checkRecord('case', loaded.case as Json, known)
-    .filter(({ severity }) => severity === 'error')
-    .map((finding) => ({
-      ...finding,
-      location: loaded.locate(toPath(finding.pointer ?? ''), finding.anchor),
-    }));
+export const isError = ({ severity }: Finding): boolean => severity === 'error';
+
+/** Pointers and patches are left to `lint`: in a run's report they would be read as the catalog's. */
+export function findingsIn(loaded: LoadedCase, config: Config, routes?: Routes): Finding[] {
+  const found = checkRecord('case', loaded.case as Json, { config, routes });
+  return applyPolicy(found, config).findings.map(({ pointer = '', patches: _patches, ...finding }) => ({
+    ...finding,
+    location: loaded.locate(toPath(pointer), finding.anchor),
+  }));
 }
 
 /** Undefined if it takes the catalog to tell, and there is none. */

@@ -1,5 +1,7 @@
 import { Cassettes } from '../../agent/cassettes.ts';
+import type { Conditions } from '../../agent/conditions.ts';
 import type { Config } from '../../formats/config.ts';
+import type { Finding } from '../../formats/finding.ts';
 import type { JobContext } from '../../formats/job.ts';
 import type { Surface } from '../../formats/run-config.ts';
 import type { RunReason } from '../../formats/run-reasons.ts';
@@ -52,8 +54,12 @@ export class Run implements RunInputs {
   declare readonly toolsFile?: CatalogText;
   readonly stages: Stages;
   readonly cassettes: Cassettes;
-  readonly surveys: Survey[] = [];
-  startFailure?: StartFailure;
+  /** The last word on each principal and fixture. */
+  readonly surveyed = new Map<Conditions, Surveyed>();
+  /** What is amiss in the cases, short of an error. */
+  readonly caseFindings: Finding[] = [];
+  /** Before any survey, as in the build. */
+  earlyFailure?: StartFailure;
   capUsd?: number;
   freshness?: RunReport['freshness'];
   /** In the order of the plan. */
@@ -70,9 +76,18 @@ export class Run implements RunInputs {
     this.cassettes = new Cassettes(settings.root);
   }
 
-  surveyed(survey: Surveyed): void {
-    if (survey instanceof StartFailure) this.startFailure ??= survey;
-    else if (!(survey instanceof Error)) this.surveys.push(survey);
+  get surveys(): Survey[] {
+    return [...this.surveyed.values()].flatMap((each) => (each instanceof Error ? [] : each));
+  }
+
+  get startFailure(): StartFailure | undefined {
+    return this.earlyFailure ?? [...this.surveyed.values()].find((each) => each instanceof StartFailure);
+  }
+
+  /** Undefined if the catalog could not be had, or was not asked for. */
+  surveyOf({ conditions }: SelectedCase): Survey | undefined {
+    const survey = this.surveyed.get(conditions);
+    return survey instanceof Error ? undefined : survey;
   }
 
   announce(trials: readonly PlannedTrial[], estimate?: Spending): void {

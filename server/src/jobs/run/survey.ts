@@ -1,4 +1,3 @@
-import { resolve } from 'node:path';
 import { capabilitiesIn } from '../../agent/bridge.ts';
 import { usesTrialDir, type Conditions } from '../../agent/conditions.ts';
 import { digestOf } from '../../agent/digest.ts';
@@ -30,9 +29,9 @@ export interface Survey {
 
 export type Surveyed = Survey | StartFailure | FixtureFailure;
 
-export async function readCatalogFile(root: string, name: string): Promise<CatalogText> {
-  const file = workspacePath(root, resolve(root, name));
-  return soundCatalog(new Lines(file, await readText(resolve(root, name), file)));
+export async function readCatalogText(root: string, path: string): Promise<CatalogText> {
+  const file = workspacePath(root, path);
+  return soundCatalog(new Lines(file, await readText(path, file)));
 }
 
 /** Whether two makings of this fixture can stand side by side. */
@@ -43,11 +42,18 @@ export function isSelfContained({ fixture }: Conditions, { server }: Run): boole
   return isLocal && usesTrialDir([fixture?.env, fixture?.setup]);
 }
 
+/** Only a disposable fixture's set-up is run where the user asked for none. */
+export function maySetUpUnasked({ fixture }: Conditions): boolean {
+  return fixture?.disposable === true && fixture.setup !== undefined;
+}
+
+/** Adds to `run.surveyed`. */
 export async function surveyAll(
   run: Run,
   options: { setUp: boolean; keepOpen?: boolean },
-  wanted: readonly Conditions[] = run.cases.map(({ conditions }) => conditions),
-): Promise<Map<Conditions, Surveyed>> {
+  wanted: readonly Conditions[],
+): Promise<void> {
+  if (wanted.length === 0) return;
   run.context.emit({ type: 'step', text: 'Waiting for the catalog' });
   const surveys = new Map<Conditions, Surveyed>();
   const distinct = [...new Set(wanted)];
@@ -60,8 +66,11 @@ export async function surveyAll(
   };
   for (const conditions of apart) await add(conditions);
   await allEnded(distinct.filter((each) => !apart.includes(each)).map(add));
-  for (const conditions of distinct) run.surveyed(surveys.get(conditions)!);
-  return surveys;
+  for (const conditions of distinct) run.surveyed.set(conditions, surveys.get(conditions)!);
+  if (options.setUp) return;
+  // Many a server does not start without what the set-up makes.
+  const unstarted = distinct.filter((each) => surveys.get(each) instanceof StartFailure);
+  await surveyAll(run, { setUp: true }, unstarted.filter(maySetUpUnasked));
 }
 
 /** Like `Promise.all`, but no work is left running behind a failure. */
@@ -105,7 +114,7 @@ async function list(run: Run, stage: Stage): Promise<{ catalog: Catalog; capabil
 }
 
 function describe(run: Run, catalog: Catalog, capabilities: Set<string>, { fixture }: Stage): Survey {
-  const { config, surface, routesFile, toolsFile } = run;
+  const { config, settings, surface, routesFile, toolsFile } = run;
   const name = run.server?.target.name ?? catalog.server?.name;
   const probes = config.probes ?? {};
   // A bare list of tools does not say whose they are.
@@ -117,6 +126,7 @@ function describe(run: Run, catalog: Catalog, capabilities: Set<string>, { fixtu
     hiddenRoutes,
     readOnly: vouching.flatMap(({ read_only = [] }) => read_only),
     confirmation: config.confirmation,
+    overlay: settings.overlay,
   });
   const bridges = [...toolbox.bridges].flatMap(([own, { route, inputSchema }]) => ({
     name: toolbox.entryOf(route) ? own : route,
@@ -128,11 +138,15 @@ function describe(run: Run, catalog: Catalog, capabilities: Set<string>, { fixtu
   );
 
   const hide = <T extends object>(value: T): T =>
-    PortablePaths.ofWorkspace(run.settings.root).hide(
+    PortablePaths.ofWorkspace(settings.root).hide(
       new PortablePaths({ trialDir: fixture.folder }).hide(value),
     );
   // Some servers list in another order each time.
-  const entries = hide([...catalog.tools, ...hiddenRoutes]).map(digestOf);
+  const entries = hide([
+    ...catalog.tools,
+    ...hiddenRoutes,
+    ...(settings.overlay ? [settings.overlay] : []),
+  ]).map(digestOf);
   const knowsInstructions = (catalog.server ?? catalog.instructions) !== undefined;
   const digests = {
     catalog: digestOf(entries.sort()),

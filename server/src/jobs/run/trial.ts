@@ -6,6 +6,7 @@ import { converse, dispatchAll, type Dispatch, type Ending, type Recorder } from
 import type { Model, Opening } from '../../agent/model.ts';
 import { PortablePaths } from '../../agent/portable-paths.ts';
 import { recordedConversation } from '../../agent/recorded-model.ts';
+import { RecordedResults } from '../../agent/recorded-results.ts';
 import { systemText } from '../../agent/system-text.ts';
 import type { Case } from '../../formats/case.ts';
 import type { JsonObject } from '../../formats/json.ts';
@@ -29,6 +30,8 @@ export interface ReadyTrial extends PlannedTrial {
   /** Who chooses the calls: a model, a cassette or, with neither, the case. */
   chooser?: Model;
   cassette?: Cassette;
+  /** Schema mode: where the server's answers are looked up. */
+  recordings?: Cassette[];
 }
 
 /** Throws an `InputError` for a fact that the fixture does not have. */
@@ -75,7 +78,7 @@ export function isComplete(events: readonly TrialEvent[]): boolean {
 /** Returns its events, free of secrets and scratch paths. Throws only if its fixture or server cannot be had at all. */
 export async function playTrial(run: Run, trial: ReadyTrial, shared?: Stage): Promise<TrialEvent[]> {
   const { settings, context, config } = run;
-  const { selected, survey, chooser, cassette } = trial;
+  const { selected, survey, chooser, cassette, recordings } = trial;
   const seat = new Seat(run.stages, selected.conditions, survey.toolbox, shared);
   const seen: TrialEvent[] = [];
   const events: TrialEvent[] = [];
@@ -106,6 +109,8 @@ export async function playTrial(run: Run, trial: ReadyTrial, shared?: Stage): Pr
       server: settings.callsServer
         ? { backend: seat, guard: guardFor(permission, testCase, config.effects ?? {}, seen) }
         : undefined,
+      recorded:
+        recordings && new RecordedResults(new PortablePaths({ trialDir: folder }).restore(recordings)),
       record,
       redact: context.redact,
     });
