@@ -9,6 +9,7 @@ import { ModelChoice } from './models/choice.ts';
 import { followCatalogs } from './overview/catalog.ts';
 import { showProblems } from './problems.ts';
 import { Runs } from './runs/index.ts';
+import { registerTools } from './tools/index.ts';
 import { Traces } from './trace/index.ts';
 import { chooseFolder, requireTrust } from './workspace.ts';
 
@@ -35,6 +36,7 @@ export class App {
     this.models = new ModelChoice(context);
     this.runs = new Runs(this);
     registerAsk(this);
+    registerTools(this);
     this.restored = rememberJobs(this);
   }
 

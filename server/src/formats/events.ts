@@ -3,6 +3,7 @@ import { Readiness } from './readiness.ts';
 import { Finding, NotMeasured, ServerSummary } from './finding.ts';
 import { FORMATS, RUN_MODES } from './names.ts';
 import { TrialReport } from './run-report.ts';
+import { SESSION_EVENTS } from './session.ts';
 import { TrialEvent } from './trial.ts';
 
 const session = z.int().describe('Which connection of the job, from 1.');
@@ -59,6 +60,7 @@ export const EventBody = z.discriminatedUnion('type', [
   z.object({ type: z.literal('trial'), trial, event: TrialEvent }),
   z.object({ type: z.literal('judged'), trial, report: TrialReport }),
   z.object({ type: z.literal('spent'), ...Spending.shape }).describe('By the run so far.'),
+  ...SESSION_EVENTS,
   z.object({
     type: z.literal('finished'),
     exit_code: z.int(),

@@ -98,6 +98,7 @@ export interface JobRequests {
   check: CheckRequest;
   lint: ServerRequest;
   probe: CheckRequest;
+  session: ServerRequest;
   run: RunRequest;
   estimate: RunRequest;
   ask: AskRequest;

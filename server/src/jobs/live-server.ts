@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { JobContext, ServerRequest } from '../formats/job.ts';
 import type { Target } from '../formats/target.ts';
 import type { Connection } from '../mcp/connection.ts';
-import { Connector } from '../mcp/connector.ts';
+import { Connector, type ConnectOptions } from '../mcp/connector.ts';
 import { quoteLastWords } from '../mcp/failed-handshake.ts';
 import { replyEvidence } from '../mcp/frame.ts';
 import { listCatalog, type ListedCatalog } from '../mcp/listing.ts';
@@ -46,13 +46,13 @@ export class LiveServer {
    * Builds, starts, greets and lists, or throws a `StartFailure`. `meanwhile` is called once the server
    * is on its way, so that our own loading hides behind its start.
    */
-  async start(meanwhile?: () => void): Promise<ListedServer> {
+  async start(meanwhile?: () => void, options?: ConnectOptions): Promise<ListedServer> {
     const { context } = this;
     await this.build();
     context.emit({ type: 'step', text: 'Waiting for the server to answer' });
     if (meanwhile) setImmediate(meanwhile);
     const noted = this.noteStaleBuild();
-    const connection = await this.connector.connect().finally(() => noted);
+    const connection = await this.connector.connect(options).finally(() => noted);
     context.emit({ type: 'connected', server: connection.summary });
 
     context.emit({ type: 'step', text: 'Waiting for the catalog' });
@@ -66,6 +66,11 @@ export class LiveServer {
     context.emit({ type: 'step', text: 'Building the server' });
     await (await import('../mcp/build.ts')).runBuild(target.build, context);
     this.isBuilt = true;
+  }
+
+  /** The next start builds again. */
+  forgetBuild(): void {
+    this.isBuilt = false;
   }
 
   async noteStaleBuild(): Promise<void> {

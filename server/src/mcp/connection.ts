@@ -48,7 +48,7 @@ export class Connection {
     let reply = await this.open(method, params, options).reply;
     for (let round = 0; round < MAX_INPUT_ROUNDS && this.handshake.modern; round++) {
       if (reply.kind !== 'result' || member(reply.result, 'resultType') !== 'input_required') break;
-      const inputResponses = this.answerAll(member(reply.result, 'inputRequests'));
+      const inputResponses = await this.answerAll(member(reply.result, 'inputRequests'), options?.signal);
       if (!inputResponses) break;
       const requestState = member(reply.result, 'requestState');
       reply = await this.open(method, { ...params, inputResponses, requestState }, options).reply;
@@ -68,12 +68,16 @@ export class Connection {
     else await this.session.notify('notifications/cancelled', { requestId: request.id, reason });
   }
 
-  /** Undefined if one of them has no answer to give. */
-  private answerAll(requests: Json | undefined): JsonObject | undefined {
+  /** Undefined if one of them has no answer to give, or the request is given up meanwhile. */
+  private async answerAll(requests: Json | undefined, signal?: AbortSignal): Promise<JsonObject | undefined> {
     const responses: [string, Json][] = [];
     for (const [key, request] of Object.entries(isObject(requests) ? requests : {})) {
-      const answer = this.session.answer(String(member(request, 'method')), member(request, 'params'));
-      if (!('result' in answer)) return undefined;
+      const answer = await this.session.answer(
+        String(member(request, 'method')),
+        member(request, 'params'),
+        signal,
+      );
+      if (signal?.aborted || !('result' in answer)) return undefined;
       responses.push([key, answer.result]);
     }
     return Object.fromEntries(responses);

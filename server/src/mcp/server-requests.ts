@@ -1,7 +1,12 @@
 import type { Json } from '../formats/json.ts';
 
 export type Answer = { result: Json } | { error: { code: number; message: string } };
-export type Answerer = (method: string, params: Json | undefined) => Answer | undefined;
+/** `unwanted` fires when nobody waits for the answer any more. */
+export type Answerer = (
+  method: string,
+  params: Json | undefined,
+  unwanted?: AbortSignal,
+) => Answer | undefined | Promise<Answer | undefined>;
 
 /** No server is left waiting, and none is given anything. */
 export function answerByDefault(method: string): Answer {

@@ -17,6 +17,7 @@ import { LastWords } from './last-words.ts';
 import { answerByDefault, type Answer, type Answerer } from './server-requests.ts';
 
 export const DEFAULT_TIMEOUT_MS = 15_000;
+const HUMAN_MS = 200;
 
 export interface RequestOptions {
   timeoutMs?: number;
@@ -26,6 +27,8 @@ export interface RequestOptions {
   headers?: Record<string, string>;
   /** Does what `abandon` does. */
   signal?: AbortSignal;
+  /** Takes the `params` of each progress notification. It needs `maxTotalMs`. */
+  onProgress?(params: Json | undefined): void;
 }
 
 export interface OpenRequest {
@@ -38,6 +41,8 @@ export interface OpenRequest {
 export interface SessionOptions {
   /** Answers a request from the server; where it returns nothing, the default answer goes out. */
   answer?: Answerer;
+  /** May be called more than once. */
+  onEnd?(loss: Loss): void;
 }
 
 interface Exchange {
@@ -48,6 +53,7 @@ interface Exchange {
   /** Both are present only while somebody waits. */
   settle?: (outcome: Outcome) => void;
   extend?: () => void;
+  onProgress?: RequestOptions['onProgress'];
 }
 
 /**
@@ -60,6 +66,8 @@ export class Session {
   ended?: Loss;
   private readonly observers = new Set<(frame: Frame) => void>();
   private readonly exchanges = new Map<string, Exchange>();
+  /** The server's own requests that have no answer yet, by id. */
+  private readonly unanswered = new Map<string, AbortController>();
   private readonly words = new LastWords();
   private lastId = 0;
 
@@ -93,11 +101,12 @@ export class Session {
 
   /** Sends `params` exactly as given. */
   open(method: string, params?: JsonObject, options: RequestOptions = {}): OpenRequest {
-    const { timeoutMs = DEFAULT_TIMEOUT_MS, maxTotalMs = timeoutMs, headers } = options;
+    const { timeoutMs = DEFAULT_TIMEOUT_MS, maxTotalMs = timeoutMs, headers, onProgress } = options;
     const id = ++this.lastId;
     const message = { jsonrpc: '2.0', id, method, params };
     const text = JSON.stringify(message);
-    const exchange: Exchange = { sent: this.record('sent', { text, message }), sentAt: performance.now() };
+    const sent = this.record('sent', { text, message });
+    const exchange: Exchange = { sent, sentAt: performance.now(), onProgress };
     this.exchanges.set(String(id), exchange);
     const stream = this.channel.transport === 'http' ? new AbortController() : undefined;
 
@@ -107,7 +116,7 @@ export class Session {
       const waitFor = (ms: number): void => {
         clearTimeout(timer);
         timer = setTimeout(() => {
-          if (this.channel.waitsForUser?.()) return waitFor(timeoutMs);
+          if (this.unanswered.size > 0 || this.channel.waitsForUser?.()) return waitFor(timeoutMs);
           exchange.settle?.({
             kind: 'lost',
             cause: 'timeout',
@@ -118,7 +127,7 @@ export class Session {
       exchange.extend = () => waitFor(Math.min(timeoutMs, maxTotalMs - elapsed()));
       exchange.settle = (outcome) => {
         clearTimeout(timer);
-        exchange.settle = exchange.extend = undefined;
+        exchange.settle = exchange.extend = exchange.onProgress = undefined;
         if (outcome.kind === 'lost') stream?.abort();
         resolve({ ...outcome, sent: exchange.sent, ms: elapsed(), status: exchange.status });
       };
@@ -161,6 +170,8 @@ export class Session {
 
   private end(loss: Loss): void {
     this.ended ??= loss;
+    for (const request of this.unanswered.values()) request.abort();
+    this.options.onEnd?.(this.ended);
     for (const exchange of this.exchanges.values()) exchange.settle?.({ kind: 'lost', ...this.ended });
   }
 
@@ -176,15 +187,15 @@ export class Session {
       this.words.add(http ? 'http' : 'stdout', text.split('\n'), seq);
     } else if (kind === 'request') {
       this.record('received', piece, http);
-      void this.send({
-        jsonrpc: '2.0',
-        id: message.id,
-        ...this.answer(String(message.method), message.params),
-      });
+      void this.serve(message);
     } else if (kind === 'notification') {
       this.record('received', piece, http);
+      if (message.method === 'notifications/cancelled')
+        this.unanswered.get(keyOf(member(message.params, 'requestId')))?.abort();
       if (message.method !== 'notifications/progress') return;
-      this.exchanges.get(keyOf(member(message.params, 'progressToken')))?.extend?.();
+      const exchange = this.exchanges.get(keyOf(member(message.params, 'progressToken')));
+      exchange?.extend?.();
+      exchange?.onProgress?.(message.params);
     } else {
       // An HTTP error often has no id, but can only be about the request that was posted.
       const exchange =
@@ -197,8 +208,21 @@ export class Session {
   }
 
   /** The same for a request that comes as a frame and one that comes inside a result. */
-  answer(method: string, params: Json | undefined): Answer {
-    return this.options.answer?.(method, params) ?? answerByDefault(method);
+  async answer(method: string, params: Json | undefined, unwanted?: AbortSignal): Promise<Answer> {
+    return (await this.options.answer?.(method, params, unwanted)) ?? answerByDefault(method);
+  }
+
+  /** The time that the user takes to answer is not the server's. */
+  private async serve({ id, method, params }: JsonObject): Promise<void> {
+    const request = new AbortController();
+    this.unanswered.set(keyOf(id), request);
+    const began = performance.now();
+    const answer = await this.answer(String(method), params, request.signal);
+    this.unanswered.delete(keyOf(id));
+    // An answer that came at once buys no time, or a server could ping its way past every time-out.
+    if (performance.now() - began > HUMAN_MS)
+      for (const exchange of this.exchanges.values()) exchange.extend?.();
+    if (!request.signal.aborted) await this.send({ jsonrpc: '2.0', id, ...answer });
   }
 
   private record(direction: Frame['direction'], piece: Piece, http?: HttpReply, exchange?: Exchange): Frame {

@@ -139,7 +139,7 @@ function withCode(text: string): (VNode | string)[] {
   return text.split(/`([^`]+)`/).map((part, at) => (at % 2 ? <code key={at}>{part}</code> : part));
 }
 
-function EvidenceList({ evidence, job }: { evidence: Evidence[]; job: JobView }): VNode {
+export function EvidenceList({ evidence, job }: { evidence: Evidence[]; job: JobView }): VNode {
   return (
     <ul class="evidence">
       {evidence.map((item, index) => (

@@ -3,12 +3,14 @@ import type { Destination } from '../../../server/src/formats/inspector/shell.ts
 import { Ask } from './ask/index.tsx';
 import { Overview } from './overview/index.tsx';
 import { Runs } from './runs/index.tsx';
+import { Tools } from './tools/index.tsx';
 import { Trace } from './trace/index.tsx';
 import { Triage } from './triage/index.tsx';
 
 /** The tabs, in order. */
 export const SCREENS: { id: Destination['screen']; title: string; View(): VNode }[] = [
   { id: 'overview', title: 'Overview', View: Overview },
+  { id: 'tools', title: 'Tools', View: Tools },
   { id: 'ask', title: 'Ask', View: Ask },
   { id: 'runs', title: 'Runs', View: Runs },
   { id: 'trace', title: 'Trace', View: Trace },

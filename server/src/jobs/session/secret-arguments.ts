@@ -1,0 +1,33 @@
+import { schemaInside, shapesOf, type Shape } from '../../formats/form/shapes.ts';
+import { isObject, type Json, type JsonObject } from '../../formats/json.ts';
+import { isSecretArgument } from '../../formats/secret-names.ts';
+import { secretsIn } from '../../workspace/secrets.ts';
+
+/** The arguments without the strings that are named or declared as secrets, or hold an address with a credential. */
+export function withoutSecrets(
+  args: JsonObject,
+  schema: Json | undefined,
+  keepSecret?: (value: string) => void,
+): JsonObject {
+  const secretsOf = (name: string, text: string, shapes: Shape[]): string[] => {
+    if (text === '') return [];
+    if (!isSecretArgument(name, shapes)) return text.includes('://') ? secretsIn([text]) : [];
+    const masked = secretsIn([], { password: text });
+    // A short value would be masked wherever it happens to stand, so it is masked only with its name.
+    return masked.length > 0 ? masked : [JSON.stringify({ [name]: text }).slice(1, -1)];
+  };
+  const strip = (name: string, value: Json | undefined, shapes: Shape[]): Json | undefined => {
+    const inside = (key: string | number): Shape[] =>
+      [...new Set(shapes.map((shape) => schemaInside(shape, key)))].flatMap((part) => shapesOf(schema, part));
+    if (Array.isArray(value))
+      return value.map((item, at) => strip(name, item, inside(at))).filter((item) => item !== undefined);
+    if (isObject(value)) {
+      const members = Object.entries(value).map(([key, part]) => [key, strip(key, part, inside(key))]);
+      return Object.fromEntries(members.filter(([, part]) => part !== undefined)) as JsonObject;
+    }
+    const secrets = typeof value === 'string' ? secretsOf(name, value, shapes) : [];
+    for (const secret of secrets) keepSecret?.(secret);
+    return secrets.length > 0 ? undefined : value;
+  };
+  return strip('', args, shapesOf(schema, schema)) as JsonObject;
+}
