@@ -3,6 +3,7 @@ import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { benchLint } from './lint.ts';
 import type { Row } from './row.ts';
+import { benchRun } from './run.ts';
 import { benchServer } from './server.ts';
 
 const { values, positionals } = parseArgs({
@@ -12,6 +13,7 @@ const { values, positionals } = parseArgs({
 const PARTS: Record<string, () => Promise<Row[]>> = {
   lint: () => benchLint(values.corpus),
   server: benchServer,
+  run: benchRun,
 };
 
 const unknown = positionals.find((name) => !Object.hasOwn(PARTS, name));

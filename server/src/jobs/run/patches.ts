@@ -46,5 +46,7 @@ export function withLintPatches(
 /** The model called a name that a text made up or, not finding that name, the tool whose text it is. */
 function misled({ rule, message, tool, cause: meant }: Finding, blame: Blame | undefined): boolean {
   if (rule !== unknownToolMention.id || blame?.other === undefined) return false;
-  return message.includes(`sends the model to "${blame.other}"`) || (tool === blame.other && meant === blame.route);
+  return (
+    message.includes(`sends the model to "${blame.other}"`) || (tool === blame.other && meant === blame.route)
+  );
 }
