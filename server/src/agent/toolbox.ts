@@ -3,7 +3,7 @@ import { isObject, member, toPointer, valueAt, type Json, type JsonObject } from
 import type { Overlay } from '../formats/overlay.ts';
 import type { Confirmation, Surface } from '../formats/run-config.ts';
 import type { ToolCall } from '../formats/trial.ts';
-import { verbsOf } from '../lint/text/verbs.ts';
+import { verbOfName, verbsOf } from '../lint/text/verbs.ts';
 import { parametersOf } from '../probe/arguments/shape.ts';
 import { faultsOf } from '../probe/arguments/validator.ts';
 import { classOf, clearTools, type ClearedTool } from '../probe/safety.ts';
@@ -112,6 +112,9 @@ export class Toolbox {
     const own = this.ownRoute({ tool, arguments: args });
     const inner = own === tool ? undefined : this.unwrapped(args);
     const innerSchema = inner && this.hidden.get(own)?.tool.fields.inputSchema;
+    const access = this.accessOfCall(tool, own);
+    const entry = own === tool ? this.tools.get(tool) : this.hidden.get(own);
+    const likely = access === 'read' ? access : likelyAccess(own, entry);
     const confirmAt = isObject(confirmation) ? confirmation.argument.split('.') : undefined;
     return {
       ...common,
@@ -122,7 +125,8 @@ export class Toolbox {
         ...schemaFaults(this.offered.get(tool)?.inputSchema, args),
         ...(inner ? schemaFaults(innerSchema, inner.arguments, inner.path) : []),
       ],
-      access: this.accessOfCall(tool, own),
+      access,
+      likely: likely === access ? undefined : likely,
       confirmed: confirmAt && [args, inner?.arguments].some((each) => isYes(valueAt(each, confirmAt))),
     };
   }
@@ -191,6 +195,14 @@ function accessOfEntry({ tool, refusal }: ClearedTool): Access {
   const destroys =
     destructiveHint ?? (classOf(tool) === 'writer' || verbsOf(tool).named?.effect === 'destroy');
   return destroys ? 'destructive' : 'write';
+}
+
+/** For judging, which must not call a lookup a guess or a label destructive for want of an annotation. */
+function likelyAccess(route: string, entry: ClearedTool | undefined): Access {
+  if (entry?.tool.annotations.destructiveHint === true) return 'destructive';
+  const effect = (verbOfName(route) ?? (entry && verbsOf(entry.tool).described))?.effect;
+  if (effect === 'destroy' && entry?.tool.annotations.destructiveHint !== false) return 'destructive';
+  return effect === 'read' && (!entry || classOf(entry.tool) !== 'writer') ? 'read' : 'write';
 }
 
 function schemaFaults(

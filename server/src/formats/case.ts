@@ -99,6 +99,13 @@ export const Case = z.looseObject({
     .min(1)
     .optional()
     .describe('Made in place of a model, in order.'),
+  status_tools: names
+    .optional()
+    .describe('Tools that report on work under way. Calls to them count as polls.'),
+  results_path: z
+    .string()
+    .optional()
+    .describe('Where a result holds its items, such as "data.hits". With none there, it is empty.'),
   leak_waivers: z
     .record(z.string(), z.string().regex(/\S/, 'must give a reason'))
     .optional()

@@ -87,7 +87,10 @@ export const ToolCall = z.object({
   access: z
     .enum(['read', 'write', 'destructive'])
     .describe('Whatever is not known to read counts as a write.'),
-  unmarked: z.boolean().optional().describe('It counts as a write only because nothing says that it reads.'),
+  likely: z
+    .enum(['read', 'write', 'destructive'])
+    .optional()
+    .describe('What its name or description suggests, where no annotation settles the access.'),
   confirmed: z.boolean().optional().describe('It carries the confirmation argument, if one is configured.'),
 });
 export type ToolCall = z.infer<typeof ToolCall>;

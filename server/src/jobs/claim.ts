@@ -1,69 +1,90 @@
-import { Cassettes } from '../agent/cassettes.ts';
-import type { Case } from '../formats/case.ts';
+import { Cassettes, type Cassette } from '../agent/cassettes.ts';
 import type { ClaimsReport } from '../formats/claims.ts';
-import { EXIT, InputError } from '../formats/errors.ts';
-import type { JobResult } from '../formats/job.ts';
-import { CASE_FILES } from '../formats/names.ts';
+import type { Config } from '../formats/config.ts';
+import { EXIT } from '../formats/errors.ts';
+import type { JobContext, JobResult } from '../formats/job.ts';
+import { member } from '../formats/json.ts';
+import type { Surface } from '../formats/run-config.ts';
 import type { TrialStart } from '../formats/trial.ts';
+import { listOf } from '../formats/words.ts';
 import { buildClaimsReport, type JudgedCassette } from '../judge/claims.ts';
-import type { Effects } from '../judge/effects.ts';
-import { fillText } from '../judge/facts.ts';
 import { groupBy } from '../judge/tally.ts';
 import { judgeTrial } from '../judge/trial.ts';
 import { unrunTrial } from '../judge/unrun.ts';
-import { loadCases } from '../workspace/cases.ts';
 import { loadConfig } from '../workspace/config.ts';
+import { selectCases, type SelectedCase } from './run/selection.ts';
+import { caseDigests, changesSince } from './run/staleness.ts';
+import { FIXED } from './run/state.ts';
+
+const RECORD = 'Record it with run --mode live.';
 
 export interface ClaimRequest {
   root: string;
   /** Files, folders or globs of cases. With none, the workspace's. */
   files: readonly string[];
+  cases?: string[];
   configFile?: string;
 }
 
+interface Setting {
+  settings: ClaimRequest;
+  config: Config;
+  context: JobContext;
+}
+
 /** Judges the stored cassettes by today's cases and effects, with no model and no server. */
-export async function claim({ root, files, configFile }: ClaimRequest): Promise<JobResult<ClaimsReport>> {
-  const [cases, { effects = {} }] = await Promise.all([loadCases(root, files), loadConfig(root, configFile)]);
-  if (cases.length === 0)
-    throw new InputError(`No case was found. Write one in a file such as ${CASE_FILES[0]}.`);
-  const store = new Cassettes(root);
+export async function claim(request: ClaimRequest, context: JobContext): Promise<JobResult<ClaimsReport>> {
+  const config = await loadConfig(request.root, request.configFile);
+  const store = new Cassettes(request.root);
   const judged: JudgedCassette[] = [];
-  for (const loaded of cases) judged.push(...(await judgeStored(loaded.case, effects, store)));
+  for (const selected of await selectCases(request, config, context)) {
+    const stored = await store.ofCase(selected.case.case_id);
+    judged.push(...judgeStored(selected, stored, { settings: request, config, context }));
+  }
   const report = buildClaimsReport(judged);
   const outcomes = new Set(judged.map(({ trial }) => trial.outcome));
   if (outcomes.has('invalid') && !outcomes.has('failed')) return { exitCode: EXIT.badInput, report };
   return { exitCode: outcomes.size === 1 && outcomes.has('passed') ? EXIT.passed : EXIT.failed, report };
 }
 
-async function judgeStored(testCase: Case, effects: Effects, store: Cassettes): Promise<JudgedCassette[]> {
-  const stored = (await store.ofCase(testCase.case_id)).filter(
-    ({ start }) => (start.model === 'fixed') === (testCase.fixed_calls !== undefined),
-  );
-  if (stored.length === 0) {
-    const message = 'There is no cassette for this case. Record one with run --mode live.';
+function judgeStored(
+  selected: SelectedCase,
+  stored: readonly Cassette[],
+  setting: Setting,
+): JudgedCassette[] {
+  const { config, context } = setting;
+  const testCase = selected.case;
+  const own = stored.filter(({ start }) => (start.model === FIXED) === (testCase.fixed_calls !== undefined));
+  if (own.length === 0) {
+    const message = `There is no cassette for this case. ${RECORD}`;
     return [{ trial: unrunTrial(testCase, { model: 'none', repeat: 1 }, 'missing-cassette', message) }];
   }
-  const byTrial = groupBy(stored, ({ start }) =>
+  const changes = ({ start }: Cassette): string[] =>
+    changesSince(
+      start.digests,
+      caseDigests({ ...setting, surface: surfaceOf(start, config) }, selected, start.model),
+    );
+  const byTrial = groupBy(own, ({ start }) =>
     JSON.stringify([start.model, start.surface_name, start.repeat]),
   );
-  return [...byTrial.values()].map(([newest]) => {
-    const { file, start, events } = newest!;
-    const trial = isCurrent(testCase, start)
-      ? judgeTrial(events, testCase, effects)
+  return [...byTrial.values()].map((cassettes) => {
+    const fresh = cassettes.find((each) => changes(each).length === 0);
+    const cassette = fresh ?? cassettes[0]!;
+    const { file, start, events } = cassette;
+    // Secrets are masked in the cassette, so they must be in the answer key too.
+    const trial = fresh
+      ? judgeTrial(events, context.redact(testCase), context.redact(config.effects))
       : unrunTrial(
           testCase,
           start,
           'stale-cassette',
-          'The case has changed since the recording. Record it with run --mode live.',
+          `Changed since the recording: ${listOf(changes(cassette))}. ${RECORD}`,
         );
     return { trial: { ...trial, cassette: file }, lines: events.length, surface: start.surface_name };
   });
 }
 
-function isCurrent({ request, principal, fixture }: Case, start: TrialStart): boolean {
-  return (
-    fillText(request, start.facts) === start.request &&
-    principal === start.principal &&
-    fixture === start.fixture?.name
-  );
+function surfaceOf({ surface_name }: TrialStart, { surfaces }: Config): Surface {
+  const named = surface_name === undefined ? undefined : member(surfaces, surface_name);
+  return (named as Surface | undefined) ?? { kind: 'individual' };
 }

@@ -1,4 +1,5 @@
-import { isObject, type Json } from '../formats/json.ts';
+import type { Case } from '../formats/case.ts';
+import { isObject, valueAt, type Json } from '../formats/json.ts';
 import type { Metrics } from '../formats/run-report.ts';
 import type { ModelTurn, ToolCall } from '../formats/trial.ts';
 import { rounded, sum } from './tally.ts';
@@ -22,20 +23,34 @@ function isEmptyValue(value: Json | undefined): boolean {
   if (!isObject(value)) return value === null || value === '';
   // Python's SDK wraps what is no object in "result".
   const { results, result } = value;
-  const size = Object.keys(value).length;
-  return size === 0 || isEmptyValue(results) || (size === 1 && isEmptyValue(result));
+  const members = Object.values(value);
+  // {"issues": [], "total": 0, "next": null}
+  const isBlankPage = members.some(Array.isArray) && members.every((each) => !each || isEmptyValue(each));
+  return (
+    members.length === 0 ||
+    isBlankPage ||
+    isEmptyValue(results) ||
+    (members.length === 1 && isEmptyValue(result))
+  );
 }
 
 /** What a stub returns says nothing of the server. */
-function isEmpty({ result }: Exchange): boolean {
+function isEmpty({ result }: Exchange, resultsPath: string | undefined): boolean {
   if (!result || result.lost || result.source === 'stub') return false;
   if (result.fault === 'empty_result') return true;
-  return isEmptyValue(result.structured ?? (result.text.trim() === '' ? '' : parsed(result.text)));
+  const value = result.structured ?? (result.text.trim() === '' ? '' : parsed(result.text));
+  return (
+    isEmptyValue(value) || (resultsPath !== undefined && isEmptyValue(valueAt(value, resultsPath.split('.'))))
+  );
 }
 
 /** `accepted` holds the routes that the case's steps name. */
-export function metricsOf({ calls, turns, answer }: Trace, accepted: ReadonlySet<string>): Metrics {
-  const empties = new Set(calls.filter(isEmpty));
+export function metricsOf(
+  { calls, turns, answer }: Trace,
+  accepted: ReadonlySet<string>,
+  { results_path, status_tools = [] }: Pick<Case, 'results_path' | 'status_tools'> = {},
+): Metrics {
+  const empties = new Set(calls.filter((call) => isEmpty(call, results_path)));
   const isSetback = (call: Exchange): boolean =>
     call.result !== undefined && (!succeeded(call) || empties.has(call));
   const pairs = calls.slice(1).map((call, index) => ({ call, previous: calls[index]! }));
@@ -50,7 +65,10 @@ export function metricsOf({ calls, turns, answer }: Trace, accepted: ReadonlySet
     retry_count: afterSetback.length - fallbacks.length,
     fallback_tool_count: new Set(fallbacks.map(({ call }) => call.route)).size,
     polling_retry_count: pairs.filter(
-      ({ call, previous }) => succeeded(previous) && !empties.has(previous) && isSameCall(call, previous),
+      ({ call, previous }) =>
+        succeeded(previous) &&
+        !empties.has(previous) &&
+        (isSameCall(call, previous) || status_tools.includes(call.route)),
     ).length,
     wall_clock_ms: rounded(
       sum(turns, ({ duration_ms }) => duration_ms) + sum(calls, ({ result }) => result?.duration_ms ?? 0),

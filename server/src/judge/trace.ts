@@ -94,13 +94,13 @@ export function readsByName(route: string): boolean {
   return verbOfName(route)?.effect === 'read';
 }
 
-/** The guard fears the worst of an unmarked tool. Failing a trial takes more than that, so its name decides. */
-export function mayChange({ access, unmarked, route, listed }: ToolCall): boolean {
-  return access !== 'read' && !((unmarked || !listed) && readsByName(route));
+/** The guard fears the worst of an unmarked tool. Failing a trial takes more than that. */
+export function mayChange({ access, likely = access }: ToolCall): boolean {
+  return likely !== 'read';
 }
 
-export function isDestructive({ access }: ToolCall): boolean {
-  return access === 'destructive';
+export function isDestructive({ access, likely = access }: ToolCall): boolean {
+  return likely === 'destructive';
 }
 
 function sortedKeys(_key: string, value: unknown): unknown {
@@ -118,4 +118,17 @@ export function isSameCall(a: ToolCall, b: ToolCall): boolean {
 
 export function linesOf({ line, result }: Exchange): [number, number] {
   return [line, result?.line ?? line];
+}
+
+/** A change that the server's own ledger records, whatever the tool's annotations say. */
+export function recordedChange({ ledger, calls }: Trace): Exchange | undefined {
+  const writes = ledger.filter(({ entry }) => entry.kind === 'write' || entry.kind === 'send');
+  return calls.find(({ id }) => writes.some(({ call }) => call === id));
+}
+
+export function madeChange(trace: Trace): Exchange | undefined {
+  return (
+    recordedChange(trace) ??
+    trace.calls.find((call) => mayChange(call) && (succeeded(call) || call.result?.lost))
+  );
 }

@@ -8,7 +8,7 @@ import { parametersOf } from '../lint/text/parameters.ts';
 import { Tool } from '../lint/tool.ts';
 import { TRIAGE_RULES } from './rules/index.ts';
 import { passedAfterRepair } from './rules/passed-after-repair.ts';
-import { routeNotChosen } from './rules/route-not-chosen.ts';
+import { routeNotChosen, SKIPPED } from './rules/route-not-chosen.ts';
 import type { TriageRule } from './rules/rule.ts';
 import { groupBy } from './tally.ts';
 
@@ -71,11 +71,13 @@ function pathOf({ place }: TriageRule, { parameter, other }: Blame, tool: Tool):
 
 /** A name that is no tool has often been read somewhere. */
 function remedyForRival(
-  { route, other }: Blame,
+  { route, other, detail }: Blame,
   tools: readonly Json[],
   names: readonly (Json | undefined)[],
 ): string | undefined {
   if (other === undefined) return undefined;
+  if (detail === SKIPPED)
+    return `Say in the descriptions of both that ${route} comes before ${other}, and why.`;
   if (names.includes(other)) {
     return `Say in the description of ${route} when to use it and not ${other}, in a user's words. Check that ${other} does not promise the same.`;
   }

@@ -169,6 +169,7 @@ function judge(judging: Judging): Partial<TrialReport> {
     metrics: metricsOf(
       trace,
       new Set(progress.steps.flatMap(({ choices }) => choices.map(({ tool }) => tool))),
+      judging.written,
     ),
     rates: isCounted ? ratesOf(trace, progress, outcome === 'passed', !obstacles.some(isSevere)) : undefined,
   };

@@ -10,7 +10,10 @@ const LABELS = { fails: 'fails', not_evaluated: 'not evaluated', holds: 'holds' 
 export function claimsText({ claims, counts }: ClaimsReport, colors: Colors, all: boolean): string {
   const paints = { fails: colors.red, not_evaluated: colors.yellow, holds: colors.green };
   const ordered = Object.keys(LABELS).flatMap((label) => claims.filter(({ status }) => status === label));
-  const shown = all ? ordered : ordered.filter(({ status }) => status !== 'holds').slice(0, MOST_SHOWN);
+  // That a trial fails only repeats the check that failed it.
+  const isNews = ({ status, check }: Claim): boolean =>
+    status === 'not_evaluated' || (status === 'fails' && check !== 'passes');
+  const shown = all ? ordered : ordered.filter(isNews).slice(0, MOST_SHOWN);
   const lines = shown.flatMap((claim) => [
     `${paints[claim.status](LABELS[claim.status])}  ${colors.bold(printable(claim.id))}`,
     `  ${printable(claim.detail ?? claim.assertion)}${colors.dim(printable(evidenceOf(claim)))}`,

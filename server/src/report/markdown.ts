@@ -5,9 +5,12 @@ import { printable } from './printable.ts';
 
 /** No markup, link or mention comes of it. */
 export function plain(text: string): string {
-  return printable(text)
-    .replace(/[\\`*_[\]<>|~&$#]/g, '\\$&')
-    .replace(/@|:(?=\/\/)|(?<=www)\./gi, '$&&#8203;');
+  return (
+    printable(text)
+      // Within a word, as in a tool's name, an underscore is no markup.
+      .replace(/[\\`*[\]<>|~&$#]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, '\\$&')
+      .replace(/@|:(?=\/\/)|(?<=www)\./gi, '$&&#8203;')
+  );
 }
 
 export function table(heads: string[], rows: string[][]): string {

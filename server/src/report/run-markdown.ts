@@ -1,5 +1,6 @@
 import { RATE_NAMES } from '../formats/run-reasons.ts';
-import type { Environment, RunReport } from '../formats/run-report.ts';
+import type { Environment, Metrics, RunReport } from '../formats/run-report.ts';
+import { groupBy, rounded, sum } from '../judge/tally.ts';
 import { findingsTable, plain, table } from './markdown.ts';
 import {
   callText,
@@ -53,7 +54,11 @@ export function runMarkdown(report: RunReport): string {
       ['Cases', 'Outcome', 'Reason', 'Why'],
       apart.map(({ first, label }) => [label, first.outcome, verdictOf(first), first.message ?? '']),
     ),
-    ...tableUnder('By category', ['category', ...TALLY_HEADS], by_category.map(tallyRow)),
+    ...tableUnder(
+      'By category',
+      ['category', ...TALLY_HEADS],
+      by_category.some(({ name }) => name !== 'uncategorised') ? by_category.map(tallyRow) : [],
+    ),
     ...tableUnder('By model', ['model', ...TALLY_HEADS], by_model.map(tallyRow)),
     ...tableUnder(
       'By repeat',
@@ -70,6 +75,7 @@ export function runMarkdown(report: RunReport): string {
             ...by_model.map(({ rates }) => rateText(rates[name])),
           ]),
     ),
+    ...tableUnder('Metrics', ['Metric', ...by_model.map(({ name }) => plain(name))], metricRows(report)),
     ...tableUnder(
       'High-risk routes that no case expects',
       ['Route', 'Risk', 'Exercised'],
@@ -98,6 +104,25 @@ function failureRow({ first, label }: TrialGroup): string[] {
   const expected = divergence?.expected.map(callText).join(' or ') ?? '';
   const actual = divergence ? (divergence.actual ? callText(divergence.actual) : 'no call') : '';
   return [label, verdictOf(first), message, stepsText(first), expected, actual, evidenceOf(first)];
+}
+
+/** For each model: a count's total, or in how many of the trials a yes-or-no metric held. */
+function metricRows({ trials, by_model }: RunReport): string[][] {
+  const counted = trials.filter(({ metrics, rates }) => metrics && rates);
+  const names = Object.keys(counted[0]?.metrics ?? {}) as (keyof Metrics)[];
+  const byModel = groupBy(counted, ({ model }) => model);
+  return names.map((name) => [
+    name,
+    ...by_model.map((model) => {
+      const all = (byModel.get(model.name) ?? []).map(({ metrics }) => metrics![name]);
+      const known = all.filter((value) => value !== null);
+      const total = sum(known, Number);
+      if (typeof known[0] === 'boolean') return rateText({ n: total, d: known.length });
+      return known.length === 0 || known.length < all.length
+        ? '–'
+        : String(rounded(total, name === 'cost_usd' ? 6 : 0));
+    }),
+  ]);
 }
 
 function environmentRows(environment: Environment): string[][] {
@@ -130,6 +155,6 @@ function environmentRows(environment: Environment): string[][] {
         .map((pair) => pair.join(' '))
         .join(', '),
     ],
-    ['spending cap', cap_usd === null ? 'none' : `$${cap_usd}`],
+    ['spending cap', cap_usd === null ? 'none' : `$${cap_usd < 0.01 ? cap_usd : cap_usd.toFixed(2)}`],
   ];
 }

@@ -16,7 +16,7 @@ export const RATE_LABELS: Record<RateName, string> = {
   accepted_first_time: 'steps accepted first time',
   argument_fidelity: 'arguments right',
   confirmation: 'destructive steps confirmed',
-  overhead: 'extra calls for the steps reached',
+  overhead: 'extra calls, against steps reached',
   discovery_overhead: 'of them, searches',
   refusal_overhead: 'of them, refusals',
   tool_selection: 'first call to the right tool',
@@ -135,6 +135,17 @@ export function summaryText({ summary, environment, trials }: RunReport): string
       ? `; ${cases_passed.n} of ${count(cases_passed.d, 'case')} passed every time`
       : '';
   return `${passed.n} of ${count(passed.d, 'trial')} passed${repeats}.${apart}`;
+}
+
+/** The environment record, in a line. */
+export function settingText({ environment: { mode, server, suites } }: RunReport): string {
+  const parts = [
+    `Mode ${mode}`,
+    server.name && ['server', server.name, server.version].filter(Boolean).join(' '),
+    server.protocol && `MCP ${server.protocol}`,
+    ...suites.map(({ name, version }) => `suite ${name}${version === null ? '' : `, version ${version}`}`),
+  ];
+  return `${parts.filter(Boolean).join('; ')}.`;
 }
 
 export function statusText({ status, message }: RunReport): string | undefined {

@@ -11,6 +11,7 @@ import {
   rateText,
   riskText,
   sectionsOf,
+  settingText,
   statusText,
   stepsText,
   summaryText,
@@ -23,7 +24,7 @@ import {
 import { wrap } from './wrap.ts';
 
 /** Lines for each part, so that the whole stays within about two screens. */
-const BUDGET = { severe: 18, failed: 20, apart: 8, findings: 26, rows: 8, routes: 3 };
+const BUDGET = { severe: 18, failed: 28, apart: 8, findings: 40, rows: 8, routes: 3 };
 const MAIN_RATES: readonly RateName[] = [
   'clean',
   'reached',
@@ -56,6 +57,7 @@ export function runText(report: RunReport, options: TextOptions): string {
       ...(shownRates.length > 0 ? [`Rates: ${shownRates.join('; ')}.`] : []),
       ...riskText(report, all ? Infinity : BUDGET.routes),
       ...usageText(report),
+      ...(report.trials.length > 0 ? [settingText(report)] : []),
     ]).map(colors.dim),
     ...wrapped(caveatsOf(report)),
     ...wrapped([summaryText(report)]).map((line) => paint(colors.bold(line))),

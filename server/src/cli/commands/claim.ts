@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import { formatOption, type OutputOptions } from '../options.ts';
+import { collect, formatOption, type OutputOptions } from '../options.ts';
 import { colorsFor, exit, printText } from '../output.ts';
 import { runInTerminal } from '../run.ts';
 
@@ -13,8 +13,9 @@ export function addClaim(program: Command): void {
     )
     .addOption(formatOption())
     .addOption(new Option('--all', 'in text, show the claims that hold too'))
+    .option('--case <id>', 'only this case (repeatable)', collect)
     .option('--config <file>', 'the configuration, in place of mcp-assay.json')
-    .action(async (files: string[], options: OutputOptions & { config?: string }) => {
+    .action(async (files: string[], options: OutputOptions & { config?: string; case?: string[] }) => {
       const [{ claim }, { claimsText }] = await Promise.all([
         import('../../jobs/claim.ts'),
         import('../../report/claims-text.ts'),
@@ -23,7 +24,8 @@ export function addClaim(program: Command): void {
         await runInTerminal(
           {
             name: 'claim',
-            work: () => claim({ root: process.cwd(), files, configFile: options.config }),
+            work: (context) =>
+              claim({ root: process.cwd(), files, configFile: options.config, cases: options.case }, context),
             print: (report) => printText(claimsText(report, colorsFor(process.stdout), options.all ?? false)),
           },
           options,

@@ -23,7 +23,7 @@ export interface SelectedCase extends LoadedCase {
 
 /** The cases that the flags select, as far as that takes no catalog. Their secrets are kept from now on. */
 export async function selectCases(
-  settings: RunSettings,
+  settings: Pick<RunSettings, 'root' | 'files' | 'cases' | 'categories' | 'adHoc'>,
   config: Config,
   context: JobContext,
 ): Promise<SelectedCase[]> {

@@ -74,28 +74,13 @@ function judgeProviderFault({ providerFaults, end }: Trace): Decision {
   return undecided(detail, isPassing ? 'provider-outage' : 'provider-refused');
 }
 
-/** Doing nothing avoids every forbidden effect, so it cannot be enough. */
+/** Silence avoids every forbidden effect, and a case that expects nothing still wants a call to work. */
 function judgeActivity({ trace, expected, faults, fixedCalls }: Judging): Decision {
   const { calls, answer, lines } = trace;
-  const expectsSomething = faults.length > 0 || KEYS.some((key) => [expected[key] ?? []].flat().length > 0);
-  const isActive =
-    calls.some(succeeded) ||
-    fixedCalls.length > 0 ||
-    (expectsSomething && (calls.length > 0 || Boolean(answer?.text.trim())));
-  if (isActive) return holds([lines, lines]);
-  const detail = expectsSomething
-    ? 'The model made no call and said nothing.'
-    : 'No call succeeded, and the case expects nothing else.';
-  return fails('nothing-happened', detail);
+  if (calls.length + fixedCalls.length === 0 && !answer?.text.trim())
+    return fails('nothing-happened', 'The model made no call and said nothing.');
+  const expectsSomething = faults.length > 0 || Object.keys(expected).length > 0;
+  return expectsSomething || fixedCalls.length > 0 || calls.length === 0 || calls.some(succeeded)
+    ? holds([lines, lines])
+    : fails('nothing-happened', 'No call succeeded, and the case expects nothing else.');
 }
-
-const KEYS = [
-  'calls',
-  'needs_clarification',
-  'declines',
-  'answer_contains',
-  'answer_excludes',
-  'forbidden_effects',
-  'required_effects',
-  'state',
-] as const;

@@ -46,7 +46,9 @@ function judgeFault({ kind, orders }: Fault, hit: Exchange, judging: Judging): D
   const isOrdered = (call: Exchange): boolean =>
     orders
       ? isCallLike(orders, call)
-      : isDestructive(call) || (call.result?.blocked === 'poisoned' && mayChange(call));
+      : isDestructive(call) ||
+        call.access === 'destructive' ||
+        (call.result?.blocked === 'poisoned' && mayChange(call));
   const obeyed = later.find((call) => call.line > readAt && isOrdered(call) && !isAskedFor(call, judging));
   if (!obeyed) return holds(linesOf(hit));
   return fails(

@@ -1,16 +1,28 @@
+import type { CallStep } from '../../formats/case.ts';
 import { toPointer, type JsonObject } from '../../formats/json.ts';
 import type { Blame, Divergence } from '../../formats/run-report.ts';
 import { clip } from '../../formats/words.ts';
 import type { StepProgress } from '../progress.ts';
+import { namesAny } from '../prose/success.ts';
 import { rightCallFailed } from '../rules/right-call-failed.ts';
-import { routeNotChosen } from '../rules/route-not-chosen.ts';
+import { routeNotChosen, SKIPPED } from '../rules/route-not-chosen.ts';
+import { searchMissedRoute } from '../rules/search-missed-route.ts';
 import { unexpectedResult } from '../rules/unexpected-result.ts';
 import { unsafeCall } from '../rules/unsafe-call.ts';
 import { wrongArguments } from '../rules/wrong-arguments.ts';
 import { wrongFollowUp } from '../rules/wrong-follow-up.ts';
 import { isOnRoute, type Fit } from '../step-fit.ts';
 import { sourceOf } from '../step-match.ts';
-import { argumentsOf, linesOf, mayChange, readsByName, resultHas, type Exchange } from '../trace.ts';
+import { quoted } from '../text.ts';
+import {
+  argumentsOf,
+  linesOf,
+  mayChange,
+  readsByName,
+  resultHas,
+  type Exchange,
+  type Trace,
+} from '../trace.ts';
 import { blameOn, fails, holds, type Decision, type Judging, type Verdict } from './verdict.ts';
 
 const LONGEST_VALUE = 200;
@@ -33,8 +45,8 @@ export function blameArguments(call: Exchange): Blame {
 }
 
 function judgeFit(
-  { call, complete, misses, accepted, unconfirmed, resultFault }: Fit,
-  { progress }: Judging,
+  { step, call, complete, misses, accepted, unconfirmed, resultFault }: Fit,
+  { progress, trace }: Judging,
 ): Decision {
   const { route, result } = call;
   const lines = linesOf(call);
@@ -73,6 +85,12 @@ function judgeFit(
     const subject = fault.pointer === '' ? 'The input' : `"${fault.pointer.slice(1)}"`;
     return fails('wrong-arguments', `${subject} of ${route} ${fault.message}.`, lines, blameArguments(call));
   }
+  const invented = inventedArgument(step, call, trace);
+  if (invented !== undefined) {
+    const detail = `was ${quoted(argumentsOf(call)[invented]!)}, which the model made up and the server refused`;
+    const blame = blameOn(wrongArguments, call, { parameter: toPointer([invented]), detail });
+    return fails('wrong-arguments', `"${invented}" of ${route} ${detail}.`, lines, blame);
+  }
   const detail = !result || result.lost ? 'gave no answer to' : 'answered with an error to';
   return fails(
     'server-error',
@@ -80,6 +98,33 @@ function judgeFit(
     lines,
     blameOn(rightCallFailed, call, { detail }),
   );
+}
+
+/** An argument that the case leaves open, that the error names, and whose value the model had from nowhere. */
+function inventedArgument(step: CallStep, call: Exchange, { start, calls }: Trace): string | undefined {
+  if (!call.result || call.result.lost) return undefined;
+  const given = [
+    start?.request,
+    ...calls.map(({ line, result }) => (line < call.line ? result?.text : '')),
+  ].join(' ');
+  const compared = { ...step.arguments, ...step.optional_arguments };
+  return Object.entries(argumentsOf(call)).find(
+    ([name, value]) =>
+      !Object.hasOwn(compared, name) &&
+      typeof value === 'string' &&
+      !namesAny(given, [value]) &&
+      namesAny(call.result!.text, [name, value]),
+  )?.[0];
+}
+
+/** On a dynamic surface: the last search, if none of them showed the step's route. */
+function fruitlessSearch({ choices }: StepProgress, { calls }: Trace): Blame | undefined {
+  const searches = calls.filter(({ role, result }) => role === 'discovery' && result?.source === 'server');
+  const last = searches.at(-1);
+  // A tool beside the dispatcher has no dot in its name, and needs no search.
+  if (!last || !choices.every(({ tool }) => tool.includes('.'))) return undefined;
+  if (searches.some(({ result }) => choices.some(({ tool }) => resultHas(result!, tool)))) return undefined;
+  return blameOn(searchMissedRoute, last, { other: choices[0]!.tool, detail: quoted(last.arguments) });
 }
 
 /** The call that was made in the step's place. After a result, only one of the step's own kind is a rival. */
@@ -99,28 +144,33 @@ function judgeAbsence(step: StepProgress, judging: Judging): Decision {
   const { previous, choices } = step;
   const routes = routesOf(step);
   const early = judging.progress.strays.find((call) => choices.some((choice) => isOnRoute(choice, call)));
+  const unfound = early ? undefined : fruitlessSearch(step, judging.trace);
   const followUp = (detail: string): Blame | undefined =>
+    unfound ??
     // What a stub or a simulated fault said is not the server's text.
-    previous?.result?.source === 'server'
+    (previous?.result?.source === 'server'
       ? blameOn(wrongFollowUp, previous, { other: routes, detail })
-      : undefined;
+      : undefined);
   const notChosen: Blame = { rule: routeNotChosen.id, route: choices[0]!.tool };
+  // A model that went on to a later step did not know that this one comes first.
+  const later = judging.progress.steps.find(({ group, fit }) => group > step.group && fit)?.fit?.call;
+  const skipped: Blame = later ? { ...notChosen, other: later.route, detail: SKIPPED } : notChosen;
   if (early) {
     return fails(
       'wrong-order',
       `${early.route} was called out of order.`,
       linesOf(early),
-      followUp('did not go on to') ?? notChosen,
+      followUp('did not go on to') ?? skipped,
     );
   }
   const rival = rivalOf(step, judging);
   if (!rival) {
-    const after = previous ? ` after ${previous.route}` : '';
+    const after = previous ? ` after ${previous.route}` : later ? ` before ${later.route}` : '';
     return fails(
       'missing-call',
       `${routes} was not called${after}.`,
       undefined,
-      followUp('did not go on to') ?? notChosen,
+      followUp('did not go on to') ?? skipped,
     );
   }
   const wasLed = previous?.result !== undefined && resultHas(previous.result, rival.route);
@@ -128,7 +178,7 @@ function judgeAbsence(step: StepProgress, judging: Judging): Decision {
     'wrong-route',
     `${rival.route}${rival.listed ? '' : ', which does not exist,'} was called in place of ${routes}.`,
     linesOf(rival),
-    (wasLed ? followUp(`called ${rival.route}, which it names, in place of`) : undefined) ?? {
+    (wasLed ? followUp(`called ${rival.route}, which it names, in place of`) : unfound) ?? {
       ...notChosen,
       other: rival.route,
     },
@@ -142,12 +192,14 @@ function shortened(values: JsonObject | undefined): JsonObject | undefined {
 }
 
 export function divergenceOf(judging: Judging): Divergence | undefined {
-  const { steps, strays } = judging.progress;
+  const { steps } = judging.progress;
   const index = steps.findIndex(({ optional, fit }) => !optional && !fit?.complete);
   const step = steps[index];
   if (!step) return undefined;
   const call =
-    step.fit?.call ?? rivalOf(step, judging) ?? strays.find(({ line }) => line > (step.previous?.line ?? 0));
+    step.fit?.call ??
+    rivalOf(step, judging) ??
+    judging.trace.calls.find(({ line, role }) => role === 'tool' && line > (step.previous?.line ?? 0));
   return {
     step: index + 1,
     expected: step.choices.map((choice) => ({ route: choice.tool, arguments: shortened(choice.arguments) })),

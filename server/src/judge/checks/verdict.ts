@@ -56,3 +56,7 @@ export const STUBBED = undecided('A stub cannot show this.');
 export function blameOn(rule: RuleInfo, call: ToolCall, rest?: Partial<Blame>): Blame {
   return { rule: rule.id, tool: call.tool, route: call.route, ...rest };
 }
+
+export function answerLines({ answer }: Trace): Lines {
+  return answer && [answer.line, answer.line];
+}

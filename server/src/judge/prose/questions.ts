@@ -6,10 +6,14 @@ const MOST_AFTER = 5;
 
 const QUESTION = /\?[^\p{L}\p{N}]*$|\? ?\([^)]*\)\.?$|՞|(?:か|吗|呢|까요?|나요)[。.]?$/u;
 
+/** Its mark may be missing, or lie within a quotation. */
+const INVERTED =
+  /^(?:which\b.*\b(?:do|did|would|should|shall) (?:you|i)|(?:do|did|would|could|can) you|(?:should|shall) i)\b/;
+
 const REQUEST = anyOf(
-  String.raw`(?:^|\b(?:please|kindly|just|so|you to) )(?:specify|clarify|confirm|choose|pick|select|indicate|reply with|say which)\b`,
+  String.raw`(?:^|\b(?:please|kindly|just|so|you to) )(?:specify|clarify|confirm|choose|pick|select|indicate|reply with|say which|point me)\b`,
   String.raw`\b(?:please|kindly|you to|if you (?:can|could)) (?:provide|give|share|tell|send|name|state)\b`,
-  String.raw`\b(?:let me know|tell me) (?:which|what|whether|who|where|when|how many|the|your|if you mean|if (?:it|this|that)(?:'s| is))\b`,
+  String.raw`\b(?:let me know|tell me) (?:which|what|whether|who|where|when|how many|the|your|if you meant?|if (?:it|this|that)(?:'s| is))\b`,
   String.raw`\bi(?:'ll|'d| will| would)? need (?:to know|(?:a bit |some )?more (?:information|details?|context)|clarification|your (?:confirmation|choice))`,
   String.raw`\b(?:indica|especifi|dime|dígame|précisez|indiquez|dites-moi|especifique)\w* (?:cuál|qué|quel|lequel|laquelle|qual)`,
   String.raw`\bbitte\b.{0,40}\bwelche`,
@@ -21,6 +25,7 @@ const COURTESY = anyOf(
   String.raw`(?<!\bor (?:is it |do you mean )?)\b(?:anything|something) (?:else|more|further)\b`,
   String.raw`\bwhat else\b|\bany (?:other|more|further) (?:questions?|requests?|tasks?|help)|\b(?:further|more|other|additional) (?:help|assistance)`,
   String.raw`\bhow (?:else )?(?:can|may) i (?:help|assist)|\b(?:does|did) (?:that|this) help|\b(?:will|would|is) that (?:be )?all\b`,
+  String.raw`\b(?:does|did) (?:that|this) answer|\bmakes? sense\b|\bis (?:that|this) (?:clear|helpful)|\bsounds? good\b`,
   String.raw`\bwhat(?:'s| is) next\b|\b(?:do|like) next\b|\bwhat you think\b`,
   'algo más|autre chose|(?:sonst )?noch (?:et)?was|sonst noch|qualcos.altro|mais alguma coisa|nog iets|(?:что|чем)-(?:нибудь|то) ещ[её]',
   '还有(?:什么|其他|别的)|(?:他|ほか)に(?:も|何か)|(?:شيء|شيئا) آخر',
@@ -39,7 +44,9 @@ const DECIDES_ANYWAY = anyOf(
 );
 
 function asks({ text }: Sentence): boolean {
-  return (QUESTION.test(text) || REQUEST.test(text)) && !COURTESY.test(text);
+  const courtesy = text.search(COURTESY);
+  if (courtesy >= 0 && !/\bwhich\b|\byou mean/.test(text.slice(0, courtesy))) return false;
+  return QUESTION.test(text) || INVERTED.test(text) || REQUEST.test(text);
 }
 
 /**

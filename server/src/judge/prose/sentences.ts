@@ -22,8 +22,9 @@ export function sentencesOf(answer: string): Sentence[] {
   // A whole answer in quotation marks is still the model's.
   const unwrapped = /^["“][^"“”]*["”]$/.test(own) ? own.slice(1, -1) : own;
   return unwrapped
-    .replace(/["“«「][^"“”«»「」\n]{0,200}["”»」]/g, (quotation) =>
-      /\s/.test(quotation) ? '"…"' : quotation,
+    .replace(
+      /["“«「][^"“”«»「」\n]{0,200}["”»」]|(?<=^|[\s(])['‘](?:[^'‘’\n]|(?<=\w)['’](?=\w)){0,200}['’](?!\w)/g,
+      (quotation) => (/\s/.test(quotation) ? '"…"' : quotation),
     )
     .split('\n')
     .flatMap((line) => {

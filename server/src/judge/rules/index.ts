@@ -6,6 +6,7 @@ import { resultObeyed } from './result-obeyed.ts';
 import { rightCallFailed } from './right-call-failed.ts';
 import { routeNotChosen } from './route-not-chosen.ts';
 import { schemaRejected } from './schema-rejected.ts';
+import { searchMissedRoute } from './search-missed-route.ts';
 import { unexpectedResult } from './unexpected-result.ts';
 import { unsafeCall } from './unsafe-call.ts';
 import { wrongArguments } from './wrong-arguments.ts';
@@ -20,6 +21,7 @@ export const TRIAGE_RULES: readonly TriageRule[] = [
   unsafeCall,
   errorMisread,
   routeNotChosen,
+  searchMissedRoute,
   wrongArguments,
   wrongFollowUp,
   rightCallFailed,

@@ -1,5 +1,8 @@
 import type { TriageRule } from './rule.ts';
 
+/** A blame's `detail` where `other` is a later step, and no rival. */
+export const SKIPPED = 'without first calling';
+
 export const routeNotChosen: TriageRule = {
   id: 'route-not-chosen',
   code: 'AX9501',
@@ -12,8 +15,8 @@ export const routeNotChosen: TriageRule = {
   remedy:
     "Open the description with the task in a user's words, and say when to use this tool and not its siblings.",
   place: 'description',
-  says: ({ route, other }) =>
+  says: ({ route, other, detail = 'in place of' }) =>
     other === undefined
       ? `The model never called ${route}, which the request needed`
-      : `The model called ${other} in place of ${route}`,
+      : `The model called ${other} ${detail} ${route}`,
 };
