@@ -97,6 +97,20 @@ describe('a case', () => {
     [calling('find_issues', { labels: { contains: 'doc' } }), /Did you mean "docs"/],
     [calling('find_issues', { state: { any_of: ['open', 'done'] } }), /any_of\/1: /],
     [calling('find_issues', { query: { patern: 'x' } }), /A matcher has no "patern". Did you mean "pattern"/],
+    [calling('find_issues', { limit: '5' }), /^warning invalid-argument .*must be an integer, not "5"/],
+    [calling('close_issue', { id: 7 }), /^warning invalid-argument .*must be a string, not 7/],
+    [calling('close_issue', { issue_id: 'A-7' }), /^error unknown-argument .*Did you mean "id"/],
+    [
+      aCase({ calls: [{ tool: 'close_issue' }], forbidden_effects: ['closes'] }),
+      /^error impossible-matcher .*is itself the forbidden/,
+    ],
+    [
+      aCase(
+        { calls: [{ tool: 'search' }], answer_contains: ['A-7'] },
+        { request: 'Which one is it? Say a-7.' },
+      ),
+      /^warning leaky-request .*gives away "A-7"/,
+    ],
     [calling('find_issues', { limit: { minimum: '5' } }), /"minimum" must be a number/],
     [calling('find_issues', { query: { pattern: '(' } }), /^error impossible-matcher .*Unterminated group/],
     [calling('find_issues', { state: { pattern: '^done' } }), /matches none of them/],
@@ -120,8 +134,8 @@ describe('a case', () => {
 
   test.each([
     calling('close_issue', {}),
-    calling('close_issue', { id: 7, notify: null }),
-    calling('find_issues', { limit: '5', pattern: 'x(', range: { start: { pattern: '^(?!1999)' } } }),
+    calling('close_issue', { id: '7', notify: null }),
+    calling('find_issues', { limit: 5, pattern: 'x(', range: { start: { pattern: '^(?!1999)' } } }),
     calling('find_issues', { limit: 900, nonsense: 1 }, { is_error: true }),
     calling('find_issues', {
       state: { not: 'done' },

@@ -4,7 +4,8 @@ import { basename, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { watch as watchPaths } from 'chokidar';
 import { EXIT } from '../formats/errors.ts';
-import { CONFIG_FILE } from '../formats/names.ts';
+import { CASE_FILES, CONFIG_FILE, PROBE_MANIFEST_FILE } from '../formats/names.ts';
+import { isNamed } from '../workspace/find-files.ts';
 import { exit, printAside } from './output.ts';
 
 /** Editors save in several steps. */
@@ -16,8 +17,10 @@ const WATCHED_FILE = /\.([cm]?[jt]sx?|py|go|jsonl?|toml|ya?ml)$/;
 /** Runs now and after each change to `files`, or with none named to the folder's source, until Ctrl-C. */
 export async function watch(files: readonly string[], run: () => Promise<number>): Promise<never> {
   const named = files.map((file) => resolve(file));
-  const roots =
-    named.length > 0 && named.every(existsSync) ? [...named, resolve(CONFIG_FILE)] : [process.cwd()];
+  const areFiles = named.length > 0 && named.every(existsSync);
+  // Cases, probes and settings are checked against a catalog or a server, which may change too.
+  const readsOthers = named.some((path) => isNamed(path, [CONFIG_FILE, PROBE_MANIFEST_FILE, ...CASE_FILES]));
+  const roots = areFiles ? [...named, resolve(readsOthers ? '.' : CONFIG_FILE)] : [process.cwd()];
   const watcher = watchPaths(roots, {
     ignoreInitial: true,
     ignored: (path, stats) =>

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import { lint } from '../../jobs/lint.ts';
 import { allOption, serverRequest, withServerOptions, type ServerOptions } from '../options.ts';
@@ -31,7 +32,9 @@ export function addLint(program: Command): void {
           },
           options,
         );
-      if (options.watch) await (await import('../watch.ts')).watch(files, run);
-      else await exit(await run());
+      if (options.watch) return (await import('../watch.ts')).watch(files, run);
+      // One pass ends before inlined code pays for its compiling, which is a quarter of the processor time.
+      setFlagsFromString('--no-turbo-inlining --no-regexp-tier-up');
+      await exit(await run());
     });
 }

@@ -1,9 +1,10 @@
 import type { Config } from '../../formats/config.ts';
 import { member, type Json } from '../../formats/json.ts';
-import { nearestName } from '../../formats/suggest.ts';
+import { fold, nearestName } from '../../formats/suggest.ts';
 import type { Fix } from '../rule.ts';
 import { renameTo, replaceWith } from '../schema/fixes.ts';
 import { nearestField } from '../schema/slips.ts';
+import { wordsOf } from '../text/words.ts';
 import { Part, type Known, type Mention, type NameKind, type UserRecord } from './record.ts';
 
 /** Where mcp-assay.json declares each kind of name. */
@@ -33,6 +34,14 @@ export function namesOf(kind: NameKind, known: Known, record: UserRecord): reado
 /** A renamed tool is missed by many cases, and the search for it reads every name. */
 const suggested = new WeakMap<object, Map<string, string | undefined>>();
 
+/** The only name that differs by a leading word: "id" for "issue_id", and the other way round. */
+function respelt(name: string, names: readonly string[]): string | undefined {
+  const rest = (each: string): string => wordsOf(each).slice(1).join('');
+  const [whole, tail] = [fold(name), rest(name)];
+  const found = names.filter((each) => fold(each) === tail || rest(each) === whole);
+  return found.length === 1 ? found[0] : undefined;
+}
+
 /** The "did you mean" of a message, with its leading space, and its patch. */
 export function suggestion(
   { name, path, anchor, mayBeAbsent }: Omit<Mention, 'kind'>,
@@ -42,7 +51,11 @@ export function suggestion(
   suggested.set(names, found);
   const key = `${mayBeAbsent} ${name}`;
   if (!found.has(key))
-    found.set(key, nearestField(name, names) ?? (mayBeAbsent ? undefined : nearestName(name, names)));
+    found.set(
+      key,
+      nearestField(name, names) ??
+        (mayBeAbsent ? undefined : (nearestName(name, names) ?? respelt(name, names))),
+    );
   const meant = found.get(key);
   if (meant === undefined) return { hint: '', fixes: [] };
   return {

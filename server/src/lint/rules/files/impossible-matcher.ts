@@ -1,8 +1,9 @@
 import { messageOf } from '../../../formats/errors.ts';
-import { isObject } from '../../../formats/json.ts';
+import { isObject, type Json } from '../../../formats/json.ts';
 import type { Matcher } from '../../../formats/matcher.ts';
 import { Effect } from '../../../formats/run-config.ts';
 import { FACT } from '../../../judge/facts.ts';
+import { matches } from '../../../judge/match.ts';
 import { patternTest } from '../../../judge/pattern.ts';
 import { suggestion } from '../../records/names.ts';
 import { conditionsOf } from '../../records/read.ts';
@@ -26,7 +27,7 @@ export const impossibleMatcher: RecordRule = {
   severity: 'error',
   summary: 'A matcher, an effect or an expectation can never hold.',
   rationale:
-    'A forbidden effect that can never match passes every trial, and an expectation that can never hold fails every one. Reported are a broken pattern, one that none of the choices matches, an empty range or list, a `from` that names no earlier step, an effect with no condition or with no ledger to read, and a case that both demands and forbids one thing.',
+    'A forbidden effect that can never match passes every trial, and an expectation that can never hold fails every one. Reported are a broken pattern, one that none of the choices matches, an empty range or list, a `from` that names no earlier step, an effect with no condition or with no ledger to read, and a case that both demands and forbids one thing, as when an expected call is itself a forbidden effect.',
   citations: [],
   remedy: 'Change it so that some trial could meet it.',
   examples: {
@@ -65,12 +66,12 @@ function patternFaults({ path, schemas, source, partial }: Wanted, pattern?: str
   if (pattern === undefined) return [];
   const at = [...path, 'pattern'];
   try {
-    const matches = patternTest(pattern.replace(FACT, 'x'), source.loose);
+    const isMatched = patternTest(pattern.replace(FACT, 'x'), source.loose);
     // An enum beside a free string, as in anyOf, limits nothing.
     const isClosed = schemas.every((schema) => schema.choices.length > 0 && schema.misfits('\0').length > 0);
     const choices = schemas.flatMap((schema) => schema.choices);
     if (!isClosed || choices.length === 0 || source.refused || partial || hasVariable(pattern)) return [];
-    if (choices.some((choice) => matches(String(choice)))) return [];
+    if (choices.some((choice) => isMatched(String(choice)))) return [];
     return [
       { path: at, message: `The value is ${choicesInWords(choices)}, and the pattern matches none of them.` },
     ];
@@ -133,16 +134,46 @@ function checkEffects({ record, shape, report }: RecordContext): void {
   }
 }
 
-function checkContradictions({ record, report }: RecordContext): void {
+/** Whether every call that meets the step also meets the conditions. */
+function entails(step: Part, conditions: Part): boolean {
+  const isOfCall = conditions.members.every(({ key }) => key === 'tool' || key === 'arguments');
+  if (!isOfCall || !conditions.at('tool').texts.includes(step.at('tool').text ?? '')) return false;
+  return conditions.at('arguments').members.every(({ key, value }) => {
+    const sent = step.at('arguments').at(key).value;
+    if (sent === undefined || typeof sent === 'object' || hasVariable(JSON.stringify([sent, value])))
+      return false;
+    try {
+      return matches(value, sent, { loose: true });
+    } catch {
+      return false; // A broken pattern is reported in the configuration.
+    }
+  });
+}
+
+function checkContradictions({ record, known, report }: RecordContext): void {
   const expected = new Part(record.value).at('expected');
   const required = expected.at('required_effects').texts;
+  const demanded = expected
+    .at('calls')
+    .items.flatMap((group) => [group, ...group.at('unordered').items])
+    .filter((step) => !step.at('optional').value);
   for (const { text, path } of expected.at('forbidden_effects').strings) {
     if (required.includes(text!))
       report({ path, message: `The effect ${shown(text)} is both required and forbidden.` });
+    const effect = new Part(known.config?.effects as Json | undefined).at(text!);
+    const sets = effect.members.length === 1 ? conditionsOf(effect) : [effect];
+    const step = demanded.find((each) => sets.some((set) => entails(each, set)));
+    if (step) {
+      const call = `The expected call to ${shown(step.at('tool').text)}`;
+      report({
+        path,
+        message: `${call} is itself the forbidden effect ${shown(text)}, so no trial can pass.`,
+      });
+    }
   }
   for (const { text, path } of expected.at('answer_excludes').strings) {
-    const demanded = expected.at('answer_contains').texts.find((other) => other.includes(text!));
-    if (demanded !== undefined)
-      report({ path, message: `No answer can contain ${shown(demanded)} and exclude ${shown(text)}.` });
+    const phrase = expected.at('answer_contains').texts.find((other) => other.includes(text!));
+    if (phrase !== undefined)
+      report({ path, message: `No answer can contain ${shown(phrase)} and exclude ${shown(text)}.` });
   }
 }

@@ -20,7 +20,7 @@ export const invalidArgument: RecordRule = {
   severity: 'error',
   summary: "An argument in a case, an effect or a probe does not fit the tool's schema.",
   rationale:
-    'A model that follows the schema can never send it. Expected arguments are a subset, so none is missed, and 42 equals "42". A call that is sent as it is written, as in a probe or a state check, must be whole and exact. A value with a `${NAME}` in it is left alone, and so is a call that the server is meant to refuse.',
+    'A model that follows the schema can never send it. Expected arguments are a subset, so none is missed. A run takes 42 for "42", so that slip in a case is only a warning. A call that is sent as it is written, as in a probe or a state check, must be whole and exact. A value with a `${NAME}` in it is left alone, and so is a call that the server is meant to refuse.',
   citations: [],
   remedy:
     'Use a value that the schema allows. If the server is meant to refuse it, say so, as with "is_error": true.',
@@ -98,15 +98,17 @@ function scalarFaults(
   const choices = schema.choices.filter((choice) => typeof choice === 'string');
   const inOtherCase =
     source.loose && choices.some((choice) => choice.toLowerCase() === String(value).toLowerCase());
-  if (inOtherCase || equal.some(fits)) return [];
+  const isTolerated = equal.some(fits);
+  if (inOtherCase || (isTolerated && source.loose)) return [];
   const { hint, fixes } = suggestion({ name: String(value), path }, choices);
   const retyped = schema.types.map((type) => converted(value, type)).find(fits);
-  const [{ reason }] = schema.misfits(equal.find((form) => schema.admits(typeOfJson(form))) ?? value) as [
-    Misfit,
-  ];
+  const [{ reason }] = schema.misfits(
+    isTolerated ? value : (equal.find((form) => schema.admits(typeOfJson(form))) ?? value),
+  ) as [Misfit];
   return [
     {
       path,
+      severity: isTolerated ? 'warning' : 'error',
       message: fault(`${reason}, not ${shown(value)}`) + hint,
       fixes: hint ? fixes : replaceWith(path, retyped),
     },

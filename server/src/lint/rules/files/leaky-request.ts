@@ -1,6 +1,7 @@
 import { isObject, member } from '../../../formats/json.ts';
 import { fold } from '../../../formats/suggest.ts';
 import { FACT } from '../../../judge/facts.ts';
+import { folded } from '../../../judge/text.ts';
 import { stepsIn } from '../../records/read.ts';
 import { Part, type Known, type RecordRule } from '../../records/record.ts';
 import type { Fix } from '../../rule.ts';
@@ -25,7 +26,7 @@ export const leakyRequest: RecordRule = {
   rationale: [
     'A model that is told which call to make passes whatever the descriptions say, so the case measures nothing.',
     'The words that count are the expected tools and routes under every spelling, the other actions of a dispatching tool, all their arguments, and the confirming argument. One such as `due_date`, `issue.close` or `dueDate` counts anywhere. Plain words, such as `state` or "due date", count only when they are marked as code (in backticks, before `(` or `=`, or as a JSON key) or called a tool or a parameter. A word in an expected value, a path or an address is data.',
-    'A case is also reported if all it checks is that the answer holds words of its own request.',
+    'A case is also reported if its request holds all that the answer must contain, and it either checks nothing else or asks a question whose answer is no expected argument.',
   ].join('\n\n'),
   citations: [],
   remedy:
@@ -61,7 +62,8 @@ export const leakyRequest: RecordRule = {
     }
 
     const phrases = expected.at('answer_contains').texts;
-    const isEchoed = phrases.length > 0 && phrases.every((phrase) => request.includes(phrase));
+    const isEchoed =
+      phrases.length > 0 && phrases.every((phrase) => folded(request).includes(folded(phrase)));
     const checksMore = ({ key, value }: Part): boolean =>
       key !== 'answer_contains' && value !== false && String(value) !== '';
     if (isEchoed && !expected.members.some(checksMore)) {
@@ -69,9 +71,17 @@ export const leakyRequest: RecordRule = {
         phrases[0]!,
         `The case only checks that the answer holds ${shown(phrases[0])}, which the request gives away.`,
       );
+    } else if (isEchoed && isAsking(request) && !phrases.some((phrase) => isData(phrase, steps))) {
+      leak(
+        phrases[0]!,
+        `The request gives away ${shown(phrases[0])}, which is all that the answer must hold.`,
+      );
     }
   },
 };
+
+const isAsking = (request: string): boolean =>
+  /(?:^|[.!?] )(?:what|which|who|where|when|how|tell me)\b/i.test(request);
 
 function vocabularyOf(steps: Part[], { routes, config }: Known): Map<string, Sort> {
   const words = new Map<string, Sort>();

@@ -29,7 +29,8 @@ export const undeclaredName: RecordRule = {
       const fault = isOfCases
         ? `No case in the workspace has the ${kind === 'case' ? 'id' : kind}`
         : `${section ? CONFIG_FILE : 'The manifest'} declares no ${kind}`;
-      const others = names.length > 0 ? `, or use one of ${listOf(names.map(shown), 6)}` : '';
+      const others =
+        names.length > 0 ? `, or use ${names.length > 1 ? 'one of ' : ''}${listOf(names.map(shown), 6)}` : '';
       report({
         path,
         severity: isOfCases ? 'warning' : 'error',
