@@ -29,13 +29,13 @@ const VARIABLES = [
 ];
 
 /** Opens models with only `env` of the providers' variables set. */
-export async function open(specs, { env = {}, files = {}, stored = {}, ...options } = {}) {
+export async function open(specs, { env = {}, files = {}, stored = {}, host = {}, ...options } = {}) {
   for (const name of new Set([...VARIABLES, ...Object.keys(env)])) vi.stubEnv(name, env[name]);
   onTestFinished(() => void vi.unstubAllEnvs());
   const secrets = [];
   const cancellation = new AbortController();
   const context = {
-    host: { readSecret: async ({ key }) => stored[key] },
+    host: { readSecret: async ({ key }) => stored[key], ...host },
     signal: cancellation.signal,
     keepSecret: (secret) => secrets.push(secret),
     redact: (value) => value,

@@ -3,6 +3,7 @@ import type { Case } from '../formats/case.ts';
 import { faultsError, InputError } from '../formats/errors.ts';
 import type { Location, Operation } from '../formats/finding.ts';
 import { isObject, type Json } from '../formats/json.ts';
+import { CASE_FILES } from '../formats/names.ts';
 import { checkRecord } from '../lint/records/check.ts';
 import { applyPatches } from '../locate/apply-edits.ts';
 import { jsonEdits } from '../locate/json/edits.ts';
@@ -10,6 +11,7 @@ import { JsoncFile } from '../locate/jsonc.ts';
 import { Lines } from '../locate/lines.ts';
 import { loadCases } from './cases.ts';
 import { readTextIfPresent, workspacePath } from './files.ts';
+import { filesNamed } from './find-files.ts';
 import { rewriteText, writeText } from './write.ts';
 
 export const SUITE_NAME = /\.cases\.jsonl?$/;
@@ -27,21 +29,24 @@ export async function addCase(root: string, name: string, added: Case): Promise<
   if (errors.length > 0) throw faultsError(errors);
 
   const text = await readTextIfPresent(path, file);
-  const own = text !== undefined ? await loadCases(root, [path]) : [];
-  const twin = [...own, ...(await loadCases(root, []))].find((each) => each.case.case_id === added.case_id);
+  const own = text?.trim() ? await loadCases(root, [path]) : [];
+  const others = (await filesNamed(CASE_FILES, root)).filter((other) => other !== path);
+  const twin = [...own, ...(others.length > 0 ? await loadCases(root, others) : [])].find(
+    (each) => each.case.case_id === added.case_id,
+  );
   if (twin) throw new InputError(`${twin.file} already has a case "${added.case_id}". Choose another id.`);
 
   await (text === undefined ? writeText : rewriteText)(path, withCase(file, text ?? '', added));
   return (await loadCases(root, [path])).at(-1)!.locate(['case_id']);
 }
 
-/** `text` is sound, or empty for a new file. */
+/** `text` is sound, or blank. */
 export function withCase(file: string, text: string, added: Case): string {
   if (file.endsWith('.jsonl')) {
     const { lineBreak } = new Lines(file, text);
     return `${text}${/(?:^|\n)$/.test(text) ? '' : lineBreak}${JSON.stringify(added)}${lineBreak}`;
   }
-  if (text === '') {
+  if (text.trim() === '') {
     const suite = { suite: basename(file).replace(SUITE_NAME, ''), version: 1, cases: [added] };
     return `${JSON.stringify(suite, null, 2)}\n`;
   }

@@ -20,6 +20,8 @@ export interface LoadedCase {
   version?: Suite['version'];
   /** As findings give it. */
   file: string;
+  /** It is in no file, and expects nothing on purpose, so the rules for cases do not hold it. */
+  isAdHoc?: boolean;
   /** The place of something in the case, or of the nearest parent that is there. */
   locate(path: Path, anchor?: 'key'): Location;
 }

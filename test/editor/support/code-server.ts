@@ -41,7 +41,8 @@ export async function startEditor({ programs, vsix, trust = false, settings = {}
   };
   mkdirSync(join(home, 'data/User'), { recursive: true });
   writeFileSync(join(home, 'data/User/settings.json'), JSON.stringify({ ...QUIET_SETTINGS, ...settings }));
-  if (vsix) execFileSync(code[0], [...code.slice(1), '--install-extension', vsix], options);
+  const installs = [vsix ?? []].flat().flatMap((file) => ['--install-extension', file]);
+  if (vsix) execFileSync(code[0], [...code.slice(1), ...installs], options);
 
   const isolated =
     spawnSync(LOOPBACK_ONLY[0], [...LOOPBACK_ONLY.slice(1), 'nsenter', '--version']).status === 0;

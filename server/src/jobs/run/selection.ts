@@ -55,13 +55,19 @@ export async function selectCases(
 /** All that it can get wrong is a name from the configuration. */
 function unfiled(adHoc: Case): LoadedCase {
   const file = CONFIG_FILE;
-  return { case: adHoc, file, locate: () => ({ file, line: 1, column: 1, end_line: 1, end_column: 1 }) };
+  return {
+    case: adHoc,
+    isAdHoc: true,
+    file,
+    locate: () => ({ file, line: 1, column: 1, end_line: 1, end_column: 1 }),
+  };
 }
 
 export const isError = ({ severity }: Finding): boolean => severity === 'error';
 
 /** Pointers and patches are left to `lint`: in a run's report they would be read as the catalog's. */
 export function findingsIn(loaded: LoadedCase, config: Config, routes?: Routes): Finding[] {
+  if (loaded.isAdHoc) return [];
   const found = checkRecord('case', loaded.case as Json, { config, routes });
   return applyPolicy(found, config).findings.map(({ pointer = '', patches: _patches, ...finding }) => ({
     ...finding,
