@@ -62,6 +62,7 @@ describe.skipIf(programs.missing)('in a page', () => {
     );
     const half = run.events.slice(0, run.events.indexOf(run.ofType('spent')[2]) + 1);
     await show('runs', root, { kind: 'run', events: half });
+    await page.getByLabel('Mode').selectOption('live');
     await page.getByRole('button', { name: 'Cancel run' }).click();
     await expect.poll(() => view.sent.at(-1)).toEqual({ type: 'cancel', job: 'run' });
     await look('runs-running');

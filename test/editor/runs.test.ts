@@ -143,7 +143,6 @@ describe.skipIf(programs.missing)('with a model in VS Code', () => {
   });
 
   test("Cancel stops the model's request, and leaves no process", async () => {
-    await inspector.getByLabel('Mode').selectOption('live');
     await chooseModel('vscode:test/scripted-silent');
     await button('Run 3 cases').click();
     await eventually(() => existsSync(silentLog)).toBe(true);

@@ -80,6 +80,11 @@ export function Setup({ offer, chosen }: { offer: Offer; chosen: ListedCase[] })
   const run = lastJob('run');
   const running = run && !run.finished ? run : undefined;
   const trials = (asked * Math.max(1, models.length) + chosen.length - asked) * repeat;
+  const start = (): void => {
+    // From now on it is the user's choice, and does not turn to replay as cassettes appear.
+    change({ mode });
+    sendToRuns({ type: 'run', choice: { ...work, maxCost: cap } });
+  };
 
   return (
     <div class="run-setup">
@@ -88,11 +93,7 @@ export function Setup({ offer, chosen }: { offer: Offer; chosen: ListedCase[] })
           look={running ? 'secondary' : 'primary'}
           icon={running ? 'stop-circle' : 'play'}
           disabled={!running && Boolean(fault)}
-          onClick={() =>
-            running
-              ? send({ type: 'cancel', job: running.id })
-              : sendToRuns({ type: 'run', choice: { ...work, maxCost: cap } })
-          }
+          onClick={() => (running ? send({ type: 'cancel', job: running.id }) : start())}
         >
           {running ? (running.stopping ? 'Force stop' : 'Cancel run') : `Run ${count(chosen.length, 'case')}`}
         </Button>
