@@ -1,13 +1,15 @@
-import * as vscode from 'vscode';
-import { ASSESSMENTS } from '../../server/src/formats/inspector/shell.ts';
+import type * as vscode from 'vscode';
+import { Actions } from './actions.ts';
 import { registerAsk } from './ask/index.ts';
 import { Inspector } from './inspector.ts';
 import type { Subject } from './jobs/job.ts';
 import { rememberJobs } from './jobs/memory.ts';
 import { JobStore } from './jobs/store.ts';
-import { ModelChoice } from './models/choice.ts';
+import type { Language } from './language.ts';
+import { Natives } from './natives.ts';
 import { followCatalogs } from './overview/catalog.ts';
-import { showProblems } from './problems.ts';
+import { chooseProbes } from './testing/mutation.ts';
+import { ModelChoice } from './models/choice.ts';
 import { Runs } from './runs/index.ts';
 import { registerTools } from './tools/index.ts';
 import { Traces } from './trace/index.ts';
@@ -17,6 +19,8 @@ import { chooseFolder, requireTrust } from './workspace.ts';
 export class App {
   readonly jobs: JobStore;
   readonly inspector: Inspector;
+  readonly natives: Natives;
+  readonly actions = new Actions(this);
   readonly traces: Traces;
   readonly models: ModelChoice;
   readonly runs: Runs;
@@ -26,12 +30,12 @@ export class App {
   constructor(
     readonly context: vscode.ExtensionContext,
     readonly log: vscode.LogOutputChannel,
-    onCatalog: () => void,
+    readonly language: Language,
   ) {
     this.jobs = new JobStore(context, log);
     this.inspector = new Inspector(this);
-    followCatalogs(this, onCatalog);
-    this.followProblems();
+    followCatalogs(this, () => language.catalogChanged());
+    this.natives = new Natives(this);
     this.traces = new Traces(this);
     this.models = new ModelChoice(context);
     this.runs = new Runs(this);
@@ -55,21 +59,10 @@ export class App {
 
   /** Shows the job in Overview, and settles when it has ended. */
   async assess(kind: 'check' | 'probe', subject: Subject, vouch?: boolean): Promise<void> {
-    const job = await this.jobs.start(kind, subject, { vouch });
+    const tree = kind === 'probe' ? await this.natives.testing.treeAsOf(subject.folder.uri) : undefined;
+    const probes = await chooseProbes(tree?.leaves('probe', 'protocol') ?? []);
+    const job = probes && (await this.jobs.start(kind, subject, { vouch, ...probes }));
     if (job) this.inspector.show({ screen: 'overview' });
     await job?.ended;
-  }
-
-  private followProblems(): void {
-    const problems = vscode.languages.createDiagnosticCollection('mcp-assay-probes');
-    this.context.subscriptions.push(
-      problems,
-      this.jobs.onEvents(({ job, events }) => {
-        if (!ASSESSMENTS.includes(job.kind)) return;
-        if (events.some(({ type }) => type === 'started')) problems.clear();
-        if (events.some(({ type }) => type === 'findings'))
-          showProblems(problems, job.subject.folder, job.findings);
-      }),
-    );
   }
 }

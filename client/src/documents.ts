@@ -1,4 +1,4 @@
-import { CONFIG_FILE, PROBE_MANIFEST_FILE } from '../../server/src/formats/names.ts';
+import { CASE_FILES, CONFIG_FILE, PROBE_MANIFEST_FILE } from '../../server/src/formats/names.ts';
 
 interface FileFilter {
   scheme: 'file';
@@ -8,6 +8,8 @@ interface FileFilter {
 const files = (...names: string[]): FileFilter[] =>
   names.map((name) => ({ scheme: 'file', pattern: `**/${name}` }));
 
+export const CASE_DOCUMENTS = files(...CASE_FILES);
+export const PROBE_MANIFEST = files(PROBE_MANIFEST_FILE);
 export const OWN_FILES = files(
   'tools.json',
   '*.{tools.json,case.json,cases.json,cases.jsonl}',

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { App } from './app.ts';
 import { Language } from './language.ts';
+import { whenOwnFilesAppear } from './presence.ts';
 import { OPEN_RULE, openRulePage } from './rule-pages.ts';
 import type { ServerNode } from './server-items.ts';
 import { ServersView } from './servers-view.ts';
@@ -14,13 +15,29 @@ export function activate(context: vscode.ExtensionContext): void {
   const linting = (language = new Language(context, log));
   const servers = new ServersView();
   const loadApp = (): Promise<App> =>
-    (app ??= import('./app.ts').then(({ App }) => new App(context, log, () => linting.catalogChanged())));
+    (app ??= import('./app.ts').then(({ App }) => new App(context, log, linting)));
 
   const commands = {
     'mcpAssay.check': async (uri?: unknown) => (await loadApp()).checkWorkspace(uri),
     'mcpAssay.checkListed': async ({ folder, server }: ServerNode) =>
       (await loadApp()).assess('check', { folder, server }),
-    'mcpAssay.cancel': async () => (await app)?.jobs.cancelAll(),
+    'mcpAssay.probe': async (uri?: unknown) => (await loadApp()).actions.probe(uri),
+    'mcpAssay.probeListed': async ({ folder, server }: ServerNode) =>
+      (await loadApp()).assess('probe', { folder, server }),
+    'mcpAssay.replayCases': async (uri?: unknown) => (await loadApp()).actions.runCases('replay', uri),
+    'mcpAssay.runCasesLive': async (uri?: unknown) => (await loadApp()).actions.runCases('live', uri),
+    'mcpAssay.newCaseFile': async (uri?: unknown) => (await loadApp()).actions.newCaseFile(uri),
+    'mcpAssay.draftManifest': async (uri?: unknown) => (await loadApp()).actions.draftManifest(uri),
+    'mcpAssay.cancel': async () => Promise.all((await app)?.jobs.running.map((job) => job.cancel()) ?? []),
+    'mcpAssay.toggleWatch': () =>
+      loadApp().then(({ natives }) => natives.watch.toggle(natives.status.folder)),
+    'mcpAssay.showActions': async () => (await loadApp()).actions.choose(),
+    'mcpAssay.showTestTrace': async (from: vscode.TestItem | { message: vscode.TestMessage }) =>
+      (await loadApp()).natives.testing.showTrace('message' in from ? from.message : from),
+    'mcpAssay.showTools': async () => (await loadApp()).inspector.show({ screen: 'tools' }),
+    'mcpAssay.showTrace': async () => (await loadApp()).inspector.show({ screen: 'trace' }),
+    'mcpAssay.getStarted': () =>
+      vscode.commands.executeCommand('workbench.action.openWalkthrough', `${context.extension.id}#start`),
     'mcpAssay.showInspector': async () => (await loadApp()).inspector.show(),
     'mcpAssay.ask': async () => (await loadApp()).inspector.show({ screen: 'ask' }),
     'mcpAssay.showRuns': async () => (await loadApp()).inspector.show({ screen: 'runs' }),
@@ -36,6 +53,7 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     log,
     servers,
+    whenOwnFilesAppear(loadApp),
     vscode.window.registerWebviewPanelSerializer('mcpAssay.inspector', {
       async deserializeWebviewPanel(panel) {
         const { inspector, restored } = await loadApp();

@@ -1,7 +1,8 @@
 import { existsSync, readdirSync } from 'node:fs';
 import * as vscode from 'vscode';
 import type { LanguageClient } from 'vscode-languageclient/node';
-import { CATALOG_CHANGED } from '../../server/src/formats/names.ts';
+import { CATALOG_CHANGED, DECLARED_TOOLS } from '../../server/src/formats/names.ts';
+import type { DeclaredTool } from '../../server/src/formats/source-record.ts';
 import { localPath } from '../../server/src/workspace/local-folder.ts';
 import { MCPB_MANIFEST, OWN_FILES, SOURCE_FILES } from './documents.ts';
 
@@ -24,6 +25,11 @@ export class Language {
   async catalogChanged(): Promise<void> {
     if (this.client) await (await this.client)?.sendNotification(CATALOG_CHANGED);
     else this.startFor(vscode.workspace.textDocuments);
+  }
+
+  async toolsIn(document: vscode.TextDocument): Promise<DeclaredTool[]> {
+    this.startFor([document]);
+    return (await this.client)?.sendRequest<DeclaredTool[]>(DECLARED_TOOLS, { uri: `${document.uri}` }) ?? [];
   }
 
   async fixAll(): Promise<void> {

@@ -20,6 +20,11 @@ export class Places {
     }
   }
 
+  /** The text of a finding's file when the finding came. A read-only file has none. */
+  checkedText({ file }: Location): Promise<string> | undefined {
+    return this.checkedTexts.get(file);
+  }
+
   async reveal(checked: Location, viewColumn: vscode.ViewColumn): Promise<void> {
     const { document, location, intact } = await this.find(checked);
     const selection = intact

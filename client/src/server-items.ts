@@ -59,6 +59,10 @@ export async function topItems(folders: readonly vscode.WorkspaceFolder[]): Prom
   return items.length > 0 ? [check, ...items] : [];
 }
 
+export async function listedServers(folder: vscode.WorkspaceFolder): Promise<ListedServer[]> {
+  return (await discoverServers(folder.uri.fsPath)).servers;
+}
+
 async function itemsOf(folder: vscode.WorkspaceFolder): Promise<vscode.TreeItem[]> {
   const { servers, proposals, problems } = await discoverServers(folder.uri.fsPath);
   const declared = servers.map((server) => new ServerNode(folder, server, false));

@@ -4,7 +4,7 @@ import * as vscode from 'vscode';
 export function requireTrust(): boolean {
   if (vscode.workspace.isTrusted) return true;
   const message =
-    'Checking a server runs code from this folder, so it needs your trust. Linting works without it.';
+    'Checks, probes and runs start code from this folder, which needs your trust. Linting works without it.';
   void vscode.window
     .showWarningMessage(message, 'Manage Workspace Trust')
     .then((answer) => answer && manageTrust());
@@ -21,7 +21,7 @@ export async function chooseFolder(from: unknown): Promise<vscode.WorkspaceFolde
   if (folders.length < 2) return folders[0];
   return (
     (from instanceof vscode.Uri ? vscode.workspace.getWorkspaceFolder(from) : undefined) ??
-    vscode.window.showWorkspaceFolderPick({ placeHolder: 'Which folder holds the server to check?' })
+    vscode.window.showWorkspaceFolderPick({ placeHolder: 'Which folder holds the server?' })
   );
 }
 
@@ -31,4 +31,11 @@ export async function saveFilesIn(folder: vscode.WorkspaceFolder): Promise<void>
     ({ isDirty, uri }) => isDirty && vscode.workspace.getWorkspaceFolder(uri)?.index === folder.index,
   );
   await Promise.all(unsaved.map((document) => document.save()));
+}
+
+export function isIn(
+  folder: vscode.WorkspaceFolder,
+  job: { subject: { folder: vscode.WorkspaceFolder } },
+): boolean {
+  return `${job.subject.folder.uri}` === `${folder.uri}`;
 }

@@ -6,13 +6,11 @@ import { watch as watchPaths } from 'chokidar';
 import { EXIT } from '../formats/errors.ts';
 import { CASE_FILES, CONFIG_FILE, PROBE_MANIFEST_FILE } from '../formats/names.ts';
 import { isNamed } from '../workspace/find-files.ts';
+import { NOT_WATCHED, WATCHED_FILE } from '../workspace/watched-files.ts';
 import { exit, printAside } from './output.ts';
 
 /** Editors save in several steps. */
 const SETTLE_MS = 50;
-/** What a build or a server writes would set off the next run. */
-const NOT_WATCHED = /^(\..*|node_modules|venv|__pycache__|dist|build|out|target|vendor|coverage)$/;
-const WATCHED_FILE = /\.([cm]?[jt]sx?|py|go|jsonl?|toml|ya?ml)$/;
 
 /** Runs now and after each change to `files`, or with none named to the folder's source, until Ctrl-C. */
 export async function watch(files: readonly string[], run: () => Promise<number>): Promise<never> {

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { Readiness } from './readiness.ts';
 import { Finding, NotMeasured, ServerSummary } from './finding.ts';
 import { FORMATS, RUN_MODES } from './names.ts';
+import { CaseResult } from './probe-report.ts';
 import { TrialReport } from './run-report.ts';
 import { SESSION_EVENTS } from './session.ts';
 import { TrialEvent } from './trial.ts';
@@ -41,6 +42,7 @@ export const EventBody = z.discriminatedUnion('type', [
     file: z.string().optional().describe('Where the catalog was saved.'),
   }),
   z.object({ type: z.literal('findings'), findings: z.array(Finding).describe('Further findings.') }),
+  z.object({ type: z.literal('probed'), result: CaseResult }).describe('A case of the manifest has ended.'),
   z.object({
     type: z.literal('plan'),
     mode: z.enum(RUN_MODES),

@@ -27,6 +27,14 @@ export interface CheckRequest extends ServerRequest {
   confirmReadOnly?: boolean;
 }
 
+export interface ProbeChoice extends CheckRequest {
+  /** Run only the manifest's cases of these ids. With an empty list, the manifest is not read. */
+  caseIds?: string[];
+  /** Run only the manifest. */
+  gateOnly?: boolean;
+  allowMutation?: boolean;
+}
+
 export interface RunRequest extends ServerRequest {
   /** With none, the workspace's case files. */
   files: readonly string[];
@@ -97,7 +105,8 @@ export interface JobResult<Report> {
 export interface JobRequests {
   check: CheckRequest;
   lint: ServerRequest;
-  probe: CheckRequest;
+  probe: ProbeChoice;
+  init: CheckRequest;
   session: ServerRequest;
   run: RunRequest;
   estimate: RunRequest;

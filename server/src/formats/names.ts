@@ -30,6 +30,9 @@ export const LOCAL_FOLDER = '.mcp-assay';
 /** The editor's notice to the language server that a check has saved a new last catalog. */
 export const CATALOG_CHANGED = 'mcpAssay/catalogChanged';
 
+/** The editor's request to the language server for the tools that an open source file declares. */
+export const DECLARED_TOOLS = 'mcpAssay/declaredTools';
+
 /** The `format` field of each stored or printed document. */
 export const FORMATS = {
   catalog: 'mcp-assay.catalog/1',

@@ -1,3 +1,4 @@
+import type { Location } from './finding.ts';
 import type { FORMATS } from './names.ts';
 
 /** A string as source code builds it: known text, and expressions that only running it would tell. */
@@ -16,4 +17,14 @@ export interface SourceRecord {
   texts: Record<string, WrittenText>;
   /** The words of each subschema's code, apart from its descriptions, by pointer. */
   shapes: Record<string, string>;
+}
+
+/** A tool of a checked catalog, where the source names it now. */
+export interface DeclaredTool {
+  name: string;
+  location: Location;
+  /** An estimate, as of the last check. */
+  tokens: number;
+  /** The name that its server is declared under, if it is. */
+  serverName?: string;
 }

@@ -1,6 +1,6 @@
 import type { Config } from '../formats/config.ts';
 import { EXIT, InputError } from '../formats/errors.ts';
-import type { CheckRequest, JobContext, JobResult } from '../formats/job.ts';
+import type { JobContext, JobResult, ProbeChoice } from '../formats/job.ts';
 import { FORMATS, PROBE_MANIFEST_FILE, type ProbeKind } from '../formats/names.ts';
 import { callsOf } from '../formats/probe-manifest-faults.ts';
 import type { ProbeCase } from '../formats/probe-manifest.ts';
@@ -22,14 +22,11 @@ import { LiveServer } from './live-server.ts';
 import { readSettingFlags, type SettingFlags } from './probe-settings.ts';
 import { requireConfirmedTarget } from './vouch.ts';
 
-export interface ProbeRequest extends CheckRequest, Floors, SettingFlags {
+export interface ProbeRequest extends ProbeChoice, Floors, SettingFlags {
   /** By default the workspace's own, if it has one. */
   manifestFile?: string;
   /** Run only the manifest's cases of these kinds, and no battery. */
   kinds?: ProbeKind[];
-  /** Run only the manifest. */
-  gateOnly?: boolean;
-  allowMutation?: boolean;
 }
 
 type Unjudged = Omit<ProbeReport, 'passed'>;
@@ -39,11 +36,11 @@ type Unjudged = Omit<ProbeReport, 'passed'>;
  * so that neither disturbs the other's verdicts. The report still holds evidence: see `shareable`.
  */
 export async function probe(request: ProbeRequest, context: JobContext): Promise<JobResult<ProbeReport>> {
-  const { root, kinds } = request;
+  const { root, kinds, caseIds } = request;
   const gateOnly = request.gateOnly || kinds !== undefined;
-  const file = await loadManifest(root, request.manifestFile);
+  const file = caseIds?.length === 0 ? undefined : await loadManifest(root, request.manifestFile);
   if (gateOnly) refuseUselessGate(request, file);
-  const cases = file?.select(kinds, request.allowMutation ?? false) ?? [];
+  const cases = file?.select(kinds, request.allowMutation ?? false, caseIds) ?? [];
   const config = await loadConfig(root, request.configFile);
   const applyFlags = await readSettingFlags(root, request);
 

@@ -1,12 +1,14 @@
 import type { Catalog } from '../formats/catalog.ts';
 import type { Config } from '../formats/config.ts';
-import type { Finding, Patch } from '../formats/finding.ts';
-import type { SourceRecord } from '../formats/source-record.ts';
+import type { Finding, Location, Patch } from '../formats/finding.ts';
+import { member } from '../formats/json.ts';
+import type { DeclaredTool, SourceRecord } from '../formats/source-record.ts';
 import { CatalogLinter } from '../lint/engine.ts';
 import { applyPolicy } from '../lint/policy.ts';
 import { CATALOG_RULES } from '../lint/rules/index.ts';
+import { toolTokens } from '../lint/tokens.ts';
 import { FoldedCatalog, foldSource } from '../locate/source/fold.ts';
-import { placeInSource } from '../locate/source/place.ts';
+import { locationOf, placeInSource } from '../locate/source/place.ts';
 import { Project } from '../locate/source/project.ts';
 import { outdatedBy, shapesOf } from '../locate/source/shapes.ts';
 import { SourceMap } from '../locate/source/source-map.ts';
@@ -53,11 +55,18 @@ export class SourceLinter {
       ).values(),
     ];
   }
+
+  /** As of the file's last `lint`. */
+  toolsIn(file: string): DeclaredTool[] {
+    return this.servers.flatMap((server) => server.toolsIn(file));
+  }
 }
 
 class CheckedServer {
   private readonly linter: CatalogLinter;
   private readonly folded: FoldedCatalog;
+  /** By file and pointer. */
+  private readonly names = new Map<string, Map<string, Location>>();
   private hasLinted = false;
 
   constructor(
@@ -86,6 +95,8 @@ class CheckedServer {
       homes: record.homes,
       unaffected,
     });
+    const own = [...checked.items].filter(([, { found }]) => found.label.module.source.file === file);
+    this.names.set(file, new Map(own.map(([pointer, { found }]) => [pointer, locationOf(found.label)])));
     const fold = foldSource(checked, record.texts);
     const catalog = this.folded.with(fold, unaffected);
     const isOutdated = outdatedBy(record.shapes, shapesOf(checked));
@@ -95,6 +106,15 @@ class CheckedServer {
     return placeInSource(checked.showing(catalog), findings, CATALOG_RULES)
       .filter(({ location }) => location?.file === file)
       .map((finding) => ({ ...finding, patches: finding.patches?.map((patch) => withinFile(patch, file)) }));
+  }
+
+  toolsIn(file: string): DeclaredTool[] {
+    const { serverName } = this.record;
+    return this.catalog.tools.flatMap((tool, index) => {
+      const location = this.names.get(file)?.get(`/tools/${index}`);
+      if (!location) return [];
+      return { name: String(member(tool, 'name')), location, tokens: toolTokens(tool), serverName };
+    });
   }
 
   /** The items whose files do not import this one. */

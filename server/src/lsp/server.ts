@@ -10,7 +10,14 @@ import {
   type InitializeResult,
   type ShowDocumentParams,
 } from 'vscode-languageserver/node';
-import { CASE_FILES, CATALOG_CHANGED, CATALOG_FILES, CONFIG_FILE, LOCAL_FOLDER } from '../formats/names.ts';
+import {
+  CASE_FILES,
+  CATALOG_CHANGED,
+  CATALOG_FILES,
+  CONFIG_FILE,
+  DECLARED_TOOLS,
+  LOCAL_FOLDER,
+} from '../formats/names.ts';
 import { isView } from '../jobs/fix.ts';
 import { isNamed } from '../workspace/find-files.ts';
 import { CodeActions, FIX_ALL } from './code-actions.ts';
@@ -100,6 +107,10 @@ class LanguageServer {
     connection.onExecuteCommand(({ arguments: [place] = [] }) =>
       connection.window.showDocument({ ...(place as ShowDocumentParams), takeFocus: true }),
     );
+    connection.onRequest(DECLARED_TOOLS, async ({ uri }: { uri: string }) => {
+      const analysis = await session.analyse(uri);
+      return analysis?.workspace.toolsIn(analysis.lines.file) ?? [];
+    });
     connection.onDidChangeWatchedFiles(({ changes }) => {
       const isSurveyed = ({ uri }: FileEvent): boolean => isNamed(uri, SURVEYED) && !isView(uri);
       if (changes.length === 0 || !changes.every(isSurveyed)) return this.reload();

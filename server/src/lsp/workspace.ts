@@ -2,6 +2,7 @@ import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Config } from '../formats/config.ts';
 import { CONFIG_FILE } from '../formats/names.ts';
+import type { DeclaredTool } from '../formats/source-record.ts';
 import type { FileKind } from '../jobs/file-kinds/kind.ts';
 import type { SourceLinter } from '../jobs/source-lint.ts';
 import { readTextIfPresent } from '../workspace/files.ts';
@@ -46,6 +47,11 @@ export class Workspace {
       return ({ file, text }) => ({ findings: linter?.lint(file, text) ?? [] });
     },
   };
+
+  /** Of a source file that has been linted. */
+  async toolsIn(file: string): Promise<DeclaredTool[]> {
+    return (await this.sourceLinter)?.toolsIn(file) ?? [];
+  }
 
   private async openSourceLinter(): Promise<SourceLinter | undefined> {
     const catalogs = await readdir(localPath(this.root, 'catalogs')).catch(() => []);

@@ -12,6 +12,7 @@ export const JOBS: { [Kind in JobKind]: Work<JobRequests[Kind]> } = {
   lint: async (request, context) =>
     (await import('../jobs/lint.ts')).lintServer({ ...request, files: [] }, context),
   probe: async (request, context) => (await import('../jobs/probe.ts')).probe(request, context),
+  init: async (request, context) => (await import('../jobs/init.ts')).init(request, context),
   run: async (request, context) => (await import('../jobs/run.ts')).runCases(request, context),
   estimate: async (request, context) => (await import('../jobs/estimate.ts')).estimateRun(request, context),
   ask: async (request, context) => (await import('../jobs/ask.ts')).ask(request, context),

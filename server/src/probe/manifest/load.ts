@@ -63,9 +63,18 @@ export class ManifestFile {
     return this.jsonc.errorAt(this.jsonc.locate(path, anchor), message);
   }
 
-  /** The cases to run: those of these kinds, or all. Refuses what needs a permission that was not given. */
-  select(kinds: readonly ProbeKind[] | undefined, allowMutation: boolean): ProbeCase[] {
-    const selected = this.manifest.probes.filter(({ probe }) => kinds?.includes(probe) ?? true);
+  /** The cases to run: those of these kinds and ids, or all. Refuses what needs a permission that was not given. */
+  select(
+    kinds: readonly ProbeKind[] | undefined,
+    allowMutation: boolean,
+    ids?: readonly string[],
+  ): ProbeCase[] {
+    const { probes } = this.manifest;
+    const stranger = ids?.find((id) => !probes.some((each) => each.id === id));
+    if (stranger !== undefined) throw new InputError(`${this.name} has no case "${stranger}".`);
+    const selected = probes.filter(
+      ({ probe, id }) => (kinds?.includes(probe) ?? true) && (ids?.includes(id) ?? true),
+    );
     if (kinds && selected.length === 0) {
       throw new InputError(
         `${this.name} has no case of the kind ${listOf(kinds.map((kind) => `"${kind}"`))}.`,

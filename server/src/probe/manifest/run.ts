@@ -17,7 +17,7 @@ import { PROBES } from './kinds/index.ts';
 import type { ManifestFile } from './load.ts';
 import { openSandbox, type Cleanup } from './sandbox.ts';
 import { readTools, Stage, type StageOptions, type ToolList } from './stage.ts';
-import type { Outcome } from './verdict.ts';
+import { resultOf, type Outcome } from './verdict.ts';
 
 const NO_TOOLS: ToolList = { entries: [], pages: 0, byName: new Map() };
 
@@ -76,6 +76,7 @@ export async function runManifest(
       context.emit({ type: 'step', text: `Case ${index + 1} of ${cases.length}: ${probe.id}` });
       outcomes.push(await runCase(probe, seats[index]!));
       context.signal.throwIfAborted();
+      context.emit({ type: 'probed', result: resultOf(outcomes[index]!) });
     }
     const { server, tools } = [...shared.values()][0]!;
     return { outcomes, server, tools: tools instanceof CaseFailure ? undefined : tools.entries };

@@ -1,0 +1,10 @@
+import type { Finding } from './finding.ts';
+
+/** `lint` needs only a catalog or a file; the others need a running server. */
+export type Origin = 'lint' | 'battery' | 'manifest' | 'triage';
+
+export function originOf({ code }: Pick<Finding, 'code'>): Origin {
+  if (/^AX(7|8|014)/.test(code)) return 'battery';
+  if (code.startsWith('AX90')) return 'manifest';
+  return code.startsWith('AX95') ? 'triage' : 'lint';
+}
