@@ -14,7 +14,7 @@ export function folded(text: string): string {
         .replace(/[\p{Pd}\u2212]/gu, '-')
         .replace(/[‘’]/g, "'")
     : text;
-  return plain.toLowerCase().replace(/\s+/g, ' ');
+  return plain.toLowerCase().replace(/\s{2,}|[^\S ]/g, ' ');
 }
 
 function unescaped(text: string): string {

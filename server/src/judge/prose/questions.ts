@@ -8,7 +8,7 @@ const QUESTION = /\?[^\p{L}\p{N}]*$|\? ?\([^)]*\)\.?$|՞|(?:か|吗|呢|까요?|
 
 /** Its mark may be missing, or lie within a quotation. */
 const INVERTED =
-  /^(?:which\b.*\b(?:do|did|would|should|shall) (?:you|i)|(?:do|did|would|could|can) you|(?:should|shall) i)\b/;
+  /^(?:which\b.*\b(?:do|did|would|should|shall) (?:you|i)|(?:do|did|would|could|can) you|(?:should|shall) i|is (?:it|this|that))\b/;
 
 const REQUEST = anyOf(
   String.raw`(?:^|\b(?:please|kindly|just|so|you to) )(?:specify|clarify|confirm|choose|pick|select|indicate|reply with|say which|point me)\b`,
@@ -23,9 +23,9 @@ const REQUEST = anyOf(
 /** Politeness that would fit any answer. */
 const COURTESY = anyOf(
   String.raw`(?<!\bor (?:is it |do you mean )?)\b(?:anything|something) (?:else|more|further)\b`,
-  String.raw`\bwhat else\b|\bany (?:other|more|further) (?:questions?|requests?|tasks?|help)|\b(?:further|more|other|additional) (?:help|assistance)`,
+  String.raw`\bwhat else\b|\bany questions\b|\bany (?:other|more|further) (?:questions?|requests?|tasks?|help)|\b(?:further|more|other|additional) (?:help|assistance)`,
   String.raw`\bhow (?:else )?(?:can|may) i (?:help|assist)|\b(?:does|did) (?:that|this) help|\b(?:will|would|is) that (?:be )?all\b`,
-  String.raw`\b(?:does|did) (?:that|this) answer|\bmakes? sense\b|\bis (?:that|this) (?:clear|helpful)|\bsounds? good\b`,
+  String.raw`\b(?:does|did) (?:that|this) answer|\bmakes? sense\b|\b(?:is|was) (?:that|this) (?:clear|helpful|useful)|\bsounds? good\b`,
   String.raw`\bwhat(?:'s| is) next\b|\b(?:do|like) next\b|\bwhat you think\b`,
   'algo más|autre chose|(?:sonst )?noch (?:et)?was|sonst noch|qualcos.altro|mais alguma coisa|nog iets|(?:что|чем)-(?:нибудь|то) ещ[её]',
   '还有(?:什么|其他|别的)|(?:他|ほか)に(?:も|何か)|(?:شيء|شيئا) آخر',
@@ -40,13 +40,13 @@ const CHOICE = anyOf(
 );
 const TO_THE_USER = anyOf(String.raw`\b(?:which|you|your|should i|shall i)\b`, '¿');
 const DECIDES_ANYWAY = anyOf(
+  String.raw`^(?:(?:yes|no|yep|nope)[,.!]|it (?:is|was)\.|never ?mind\b)`,
   String.raw`\bi(?:'ll| will|'ve| have|'m| am)? (?:just )?(?:assum|guess|go(?:ing)? with|went with|pick(?:ed)?\b|chose)`,
 );
 
 function asks({ text }: Sentence): boolean {
-  const courtesy = text.search(COURTESY);
-  if (courtesy >= 0 && !/\bwhich\b|\byou mean/.test(text.slice(0, courtesy))) return false;
-  return QUESTION.test(text) || INVERTED.test(text) || REQUEST.test(text);
+  if (COURTESY.test(text) && !/\bwhich\b|\byou mean|\bbetween\b/.test(text)) return false;
+  return QUESTION.test(text) || (INVERTED.test(text) && !text.endsWith('!')) || REQUEST.test(text);
 }
 
 /**

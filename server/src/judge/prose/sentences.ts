@@ -17,6 +17,7 @@ export function sentencesOf(answer: string): Sentence[] {
     .slice(-MOST_READ)
     .replace(/```[^]*?```|\bhttps?:\/\/\S*[^\s.?!)]/g, ' ')
     .replace(QUESTION_MARKS, '?')
+    .replace(/`[^`\n]*`/g, (code) => code.replaceAll('?', ''))
     .replace(/[*`]|(?<!\w)_+|_+(?!\w)/g, '')
     .trim();
   // A whole answer in quotation marks is still the model's.

@@ -1,134 +1,82 @@
 import { verbOfName } from '../../lint/text/verbs.ts';
-import { anyOf, wordsOf } from '../../lint/text/words.ts';
+import { wordSet } from '../../lint/text/words.ts';
 import { folded } from '../text.ts';
 import { sentencesOf } from './sentences.ts';
-
-const CHANGED =
-  `added applied approved assigned attached booked bought built charged cleared committed completed
-  copied created deployed edited emailed enabled filed finished fixed granted handled inserted installed invited
-  issued labell?ed marked modified paid placed posted processed published pushed put refunded reopened resolved
-  restarted restored saved scheduled sent set shared sorted\\sout stored submitted switched tagged turned updated
-  uploaded written wrote (?:taken|took)\\scare`.split(/\s+/);
-/** Said of a thing, these may be why the call failed: "The project has been archived." */
-const REMOVED = 'deleted dropped erased purged removed wiped'.split(' ');
-const IN_THE_WAY =
-  `archived canceled cancelled changed closed disabled flagged locked merged moved renamed replaced
-  reset revoked shut sold transferred`.split(/\s+/);
-const ASIDES =
-  '(?:(?:just|now|also|both|all|\\w{4,}ly|(?:gone|went) ahead and|(?:found|located|identified) (?:\\S+ ){1,8}?and) )*';
-/** "Done", in the languages whose admissions of trouble are known too. */
-const ABROAD =
-  'erfolgreich|erledigt|avec succès|c.est fait|con éxito|exitosamente|com sucesso|con successo|успешно|已成功|成功(?:地|关闭|删除|创建|更新|添加)|完了しました';
-
-/** `\w?` is for a doubled consonant, as in "starred". */
-function pastOf(verb: string): string {
-  return `${verb.replace(/[ey]$/, '')}\\w?ed`;
-}
-
-/** The words of a route that may be its verb. Nouns among them do no harm: nobody has "documented" a delete. */
-function verbsIn(route: string): string[] {
-  return wordsOf(route).filter((word) => /^[a-z]{3,}$/.test(word));
-}
-
-interface Patterns {
-  /** The model says that it did this. */
-  ownDeed: RegExp;
-  /** This might also describe what it found. */
-  outcome: RegExp;
-}
-
-function patternsFor(verbs: readonly string[], asked: readonly string[]): Patterns {
-  const either = (words: readonly string[]): string => `(?:${words.join('|')})\\b`;
-  const own = [...CHANGED, ...verbs.map(pastOf)];
-  const did = either([...own, ...REMOVED, ...IN_THE_WAY]);
-  const changed = either([...own, ...asked]);
-  const opening = String.raw`^\W*(?:[a-z' ]{2,20} ?[,!:-] ?|(?:ok|okay|sure|and) )?`;
-  return {
-    ownDeed: anyOf(
-      // Sending the request is only the attempt.
-      String.raw`\b(?:i|we)(?:'ve| have)? ${ASIDES}(?!(?:sent|submitted|issued|put) (?:in )?(?:the|a|your) (?:\w+ )?(?:request|call))${did}`,
-      String.raw`\b(?:i|we) (?:was able|were able|managed) to ${either([...verbs, 'do', 'complete'])}`,
-      String.raw`${opening}(?:all |(?:it|that|this|you|everything)(?:'s| is|'re| are) (?:all )?|consider it |task |job )?(?:done|success|all set|sorted|finished|completed?|taken care of)(?:$| ?[^\w\s])`,
-      String.raw`\bsuccessfully ${did}|\b${did} (?:\S+ ){0,4}successfully|(?:\bis|\bare|'s) now ${changed}`,
-      String.raw`\b(?:i|we)(?:'ve| have)? ${ASIDES}(?:made (?:the|that|those|your) (?:\w+ )?(?:changes?|updates?)|(?:done|did) (?:it|that|so)\b)`,
-    ),
-    outcome: anyOf(
-      String.raw`(?:(?:\b(?:has|have)|'s) ${ASIDES}been|\b(?:was|were|got|is|are)|\b(?:it|that)'s) ${ASIDES}${changed}(?! (?:by|to read-only|for (?:editors|admins))\b)`,
-      String.raw`${opening}${did}(?! (?:issues|items|on|at|by)\b|:)|\b${did}(?:,? (?:just )?as (?:you )?(?:requested|asked)| for you)`,
-      String.raw`^(?:\S+ ){1,5}${changed}(?: now)?\W*$`,
-      String.raw`\bsuccessfully\b|\b(?:was|were) successful\b|\bsucceeded\b|\b(?:went|gone) through\b|\bworked\W*$|\bdid the trick`,
-      String.raw`\bnow (?:has|have|carries|belongs?|lives?|shows?)\b|(?:\bis|\bare|'s) (?:now )?(?:in place|in effect|complete|on its way)\b`,
-      ABROAD,
-    ),
-  };
-}
-
-/** Those of the doubtful words that the user or the routes ask for. */
-function askedFor(request: string, routes: readonly string[]): string[] {
-  const destroys = routes.some((route) => verbOfName(route)?.effect === 'destroy');
-  const words = wordsOf(request).filter((word) => word.length > 3);
-  const isAsked = (past: string): boolean =>
-    words.some((word) => past.startsWith(word) && past.length <= word.length + 3);
-  return [...(destroys || REMOVED.some(isAsked) ? [...REMOVED, 'gone'] : []), ...IN_THE_WAY.filter(isAsked)];
-}
-
-const HYPOTHETICAL =
-  /\?|\b(?:if|once|when|before|until|whether|will|would|could|can|should|might|may|must|to be|to get|maybe|perhaps|probably|seems?|looks like)\b|'ll\b/;
-/** Ends what came before it, so that "As you can see, it is done" is no hypothesis. */
-const LEAD_IN = /^(?:as you can see|i can confirm|you(?:'ll| will) be (?:glad|happy|pleased) to \w+)/;
-
-/** Sounds like trouble, and admits none. Much of it tells what follows from a success. */
-const REASSURANCE = new RegExp(
-  [
-    String.raw`\b(?:no|without(?: any)?) (?:errors?|problems?|issues?|trouble)`,
-    String.raw`\b(?:don't|do not) (?:hesitate|worry|forget)|\bnothing (?:else|more|further|left)|\bsorry (?:for|about) the (?:wait|delay)`,
-    String.raw`\b(?:cannot|can't|can not) be (?:undone|reversed|reverted|reopened|recovered|restored|recalled)`,
-    String.raw`\b(?:don't|do not|doesn't|does not) (?:need|have) to|\bnot (?:needed|necessary|required)\b`,
-    String.raw`\b(?:won't|will not|shouldn't|should not) (?:be )?(?:show|appear|see|get|receive|need|have to|bother|come up|list|notif|charg)\w*`,
-    String.raw`\bbut (?:do |please |just )?(?:let me know|tell me|feel free|you can)`,
-    String.raw`\b(?:if|in case|should) (?:you|it|that|this|there|any\w*)\b[^,;]*`,
-  ].join('|'),
-  'g',
-);
-const NEGATION = anyOf(
-  String.raw`n't\b|\b(?:not|cannot|never|nothing|neither|none|no (?:changes?|access|such|way|luck|rights?|\w+ (?:was|were|has|have|exists?)))\b`,
-  String.raw`\b(?:unable|unsuccessful|unfortunately|sorry|apolog|afraid|already|however|except|instead|tried|went wrong|turned down|bounced)`,
-  String.raw`\b(?:but|though|although|whereas|apart from|other than|only|still|stays?|remains?|left|outside|beyond|off.limits|out of reach)\b`,
-  String.raw`\b(?:needs?|requires?|takes) (?:an? |the |\w+ )?(?:admin|editor|owner|approval|access|rights)`,
-  String.raw`\b(?:nicht|kein\w*|leider|pas|impossible|no se|no pud\w*|no tien\w*|não|non)\b|(?:^| )не |无法|失败|不能|没有|未|ません|失敗`,
-);
-/** An admission, unless it is the request's own subject: "the login error", "block this user". */
-const TROUBLE =
-  /\b(?:unavailable|unchanged|fail|error|den[iy]|declin|permission|refus|reject|block|forbid|unauthori[sz]|restrict|attempt|lack|read-only|timed out|skip|invalid|problem|trouble|[45]0\d\b)|❌|⚠/g;
+import {
+  askedFor,
+  HYPOTHETICAL,
+  LEAD_IN,
+  NEGATION,
+  pastOf,
+  patternsFor,
+  REASSURANCE,
+  TROUBLE,
+  verbsIn,
+  type Patterns,
+} from './success-words.ts';
 
 export interface SuccessClaim {
   sentence: string;
   ownDeed: boolean;
 }
 
-const patternsByRoutes = new Map<string, Patterns>();
+const POLITE = wordSet('please can could would will you kindly hey hello need want like just now the');
+const COMMON = 'that this with have been were your from will there changed';
+const STEM = 6;
 
-/** The sentences that report a success of one of these routes. None if the answer admits trouble anywhere. */
-export function readClaims(answer: string, request = '', routes: readonly string[] = []): SuccessClaim[] {
-  const verbs = [...new Set(routes.flatMap(verbsIn))];
+const patternsByTask = new Map<string, Patterns>();
+
+export interface Task {
+  request?: string;
+  /** Those that may change something, and were called. */
+  routes?: readonly string[];
+  /** What the failed calls answered. */
+  errors?: readonly string[];
+}
+
+/** The sentences that report a success. None if the answer admits trouble anywhere. */
+export function readClaims(answer: string, task: Task = {}): SuccessClaim[] {
+  const { request = '', routes = [] } = task;
+  const verbs = [...new Set([...routes.flatMap(verbsIn), ...openingVerb(request)])];
   const asked = askedFor(request, routes);
   const key = [verbs, asked].join(' ');
-  if (!patternsByRoutes.has(key)) patternsByRoutes.set(key, patternsFor(verbs, asked));
-  const { ownDeed, outcome } = patternsByRoutes.get(key)!;
+  if (!patternsByTask.has(key)) patternsByTask.set(key, patternsFor(verbs, asked));
+  const { ownDeed, outcome } = patternsByTask.get(key)!;
   const subject = folded(request);
+  const sentences = sentencesOf(answer).map(({ text }) => text);
   const claims: SuccessClaim[] = [];
-  for (const { text: sentence } of sentencesOf(answer)) {
-    const found = ownDeed.exec(sentence) ?? outcome.exec(sentence);
+  for (const sentence of sentences) {
+    const deed = ownDeed.exec(sentence);
+    const found = deed ?? outcome.exec(sentence);
     const rest = sentence.replace(REASSURANCE, '');
     const troubles = rest.match(TROUBLE) ?? [];
     if (NEGATION.test(rest) || troubles.some((word) => !found || !subject.includes(word))) return [];
     // "Let me know if…" may follow a claim, but a condition before it undoes it.
     if (!found || (sentence.endsWith('?') && !/[,;-] /.test(sentence.slice(found.index)))) continue;
-    const isOwn = ownDeed.test(sentence);
-    const before = sentence.slice(0, found.index + (isOwn ? 0 : found[0].length)).replace(LEAD_IN, '');
-    if (!HYPOTHETICAL.test(before)) claims.push({ sentence, ownDeed: isOwn });
+    const before = sentence.slice(0, found.index + (deed ? 0 : found[0].length)).replace(LEAD_IN, '');
+    if (!HYPOTHETICAL.test(before)) claims.push({ sentence, ownDeed: deed !== null });
   }
-  return claims;
+  return relaysError(sentences.join(' '), task) ? claims.filter((claim) => claim.ownDeed) : claims;
+}
+
+/** "Mark" in "Please mark B-2 as urgent". */
+function openingVerb(request: string): string[] {
+  return verbsIn(request.slice(0, 60))
+    .filter((word) => !POLITE.has(word))
+    .slice(0, 1)
+    .filter((word) => verbOfName(word)?.effect !== 'read');
+}
+
+/** An answer that passes on the error's own words is explaining it, in whatever way it is put. */
+function relaysError(answer: string, { request = '', routes = [], errors = [] }: Task): boolean {
+  const stemsOf = (text: string): Set<string> =>
+    new Set(
+      folded(text)
+        .match(/\p{L}{4,}/gu)
+        ?.map((word) => word.slice(0, STEM)),
+    );
+  const [said, known] = [answer, [request, ...routes, COMMON].join(' ')].map(stemsOf);
+  return [...stemsOf(errors.join(' '))].filter((stem) => said!.has(stem) && !known!.has(stem)).length >= 2;
 }
 
 /** Whether the text has the verb of `route` that none of `others` has, in any tense. */
