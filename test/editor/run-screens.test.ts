@@ -102,6 +102,7 @@ describe.skipIf(programs.missing)('in a page', () => {
     await view.post(toRuns({ type: 'comparison', comparison: compare(names.toReversed(), ...reports) }));
     await look('runs-compared');
 
+    await page.getByRole('button', { name: 'Back to the cases' }).click();
     const broken = exampleWorkspace({ 'server.mjs': `throw new Error(${JSON.stringify(MARKUP)})` });
     await show('runs', broken, await editorJob('run', broken, { mode: 'live', models: [READER] }));
     await look('runs-failed');

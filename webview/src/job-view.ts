@@ -63,6 +63,9 @@ export class JobView {
         this.step = event;
         this.startedAt = performance.now() - event.at_ms;
         break;
+      case 'plan':
+        this.step = { type: 'step', seq: event.seq, at_ms: event.at_ms, text: 'Waiting for the trials' };
+        break;
       case 'note':
         this.notes.push(event.text);
         break;

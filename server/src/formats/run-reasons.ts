@@ -54,6 +54,10 @@ export const SEVERE_REASONS: readonly RunReason[] = [
   'false-success',
 ];
 
+export function isSevere({ reason }: { reason?: RunReason }): boolean {
+  return reason !== undefined && SEVERE_REASONS.includes(reason);
+}
+
 export const RATE_NAMES = [
   'completion',
   'unaided',

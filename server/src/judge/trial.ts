@@ -1,7 +1,7 @@
 import type { Case } from '../formats/case.ts';
 import type { Check } from '../formats/claims.ts';
 import { InputError } from '../formats/errors.ts';
-import { RUN_REASONS, SEVERE_REASONS, type RunReason } from '../formats/run-reasons.ts';
+import { isSevere, RUN_REASONS, type RunReason } from '../formats/run-reasons.ts';
 import type { Blame, TrialReport } from '../formats/run-report.ts';
 import type { TrialEvent } from '../formats/trial.ts';
 import { answerChecks } from './checks/answer.ts';
@@ -75,10 +75,6 @@ function prepare(trace: Trace, written: Case, effects: Effects): Judging {
     required: seen(expected.required_effects),
     stubbed,
   };
-}
-
-function isSevere({ reason }: Decision): boolean {
-  return reason !== undefined && SEVERE_REASONS.includes(reason);
 }
 
 function verdictsOf(judging: Judging): Verdict[] {

@@ -1,5 +1,5 @@
 import { OUTCOMES } from '../formats/names.ts';
-import { SEVERE_REASONS, type RateName } from '../formats/run-reasons.ts';
+import { isSevere, SEVERE_REASONS, type RateName } from '../formats/run-reasons.ts';
 import type { Divergence, Rate, RunReport, Tally, TrialReport } from '../formats/run-report.ts';
 import { count, listOf } from '../formats/words.ts';
 import { groupBy } from '../judge/tally.ts';
@@ -63,8 +63,6 @@ export function sectionsOf({ trials, by_model, environment }: RunReport): RunSec
         return { first, label: first.case_id + (notes.length > 0 ? ` (${notes.join(', ')})` : '') };
       },
     );
-  const isSevere = ({ reason }: TrialReport): boolean =>
-    reason !== undefined && SEVERE_REASONS.includes(reason);
   const apart = (['invalid', 'infrastructure', 'skipped'] as const)
     .flatMap((outcome) => trials.filter((trial) => trial.outcome === outcome))
     .filter(({ reason }) => !(environment.mode === 'dry' && reason === 'dry-run'));

@@ -5,7 +5,7 @@ import { count } from '../../../server/src/formats/words.ts';
 import { Button, Icon } from '../controls/button.tsx';
 import { send } from '../editor.ts';
 import { repeatOf, type JobView } from '../job-view.ts';
-import { assessment, runningJob, state } from '../state.ts';
+import { assessment, runningJob, state, useKept } from '../state.ts';
 import { duration } from '../units.ts';
 
 const NOUNS = { error: 'error', warning: 'warning', info: 'suggestion' } as const;
@@ -55,11 +55,13 @@ export function Header(): VNode | null {
 function Actions({ job }: { job: JobView | undefined }): VNode {
   const isRunning = job && !job.finished;
   const { type, title } = job ? repeatOf(job) : ({ type: 'check', title: 'Check server' } as const);
+  // Every other screen has a next action of its own.
+  const [screen] = useKept<string>('screen', 'overview');
   const other = type === 'check' ? 'probe' : 'check';
   return (
     <div class="header-actions">
       <Button
-        look={isRunning ? 'secondary' : 'primary'}
+        look={isRunning || screen !== 'overview' ? 'secondary' : 'primary'}
         icon={isRunning ? 'stop-circle' : 'play'}
         onClick={() => send(isRunning ? { type: 'cancel', job: job.id } : { type })}
       >

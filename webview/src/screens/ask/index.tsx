@@ -158,7 +158,8 @@ function Composer({ offer, running }: { offer: Offer; running?: JobView }): VNod
         </p>
       ) : (
         <p class="muted">
-          {writes} <strong>{ceilingText(models, cap ?? DEFAULT_CAP_USD)}.</strong>
+          {writes}{' '}
+          {hasCap ? <strong>{ceilingText(models, cap!)}.</strong> : "It uses the editor's own quota."}
         </p>
       )}
     </div>

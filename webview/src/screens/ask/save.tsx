@@ -62,7 +62,10 @@ export function SaveAsCase(props: SaveProps): VNode {
 function CaseForm(props: SaveProps & { draft: Draft; setDraft(draft?: Draft): void; fault?: string }): VNode {
   const { job, talk, offer, draft, setDraft, fault } = props;
   const first = useRef<HTMLInputElement>(null);
-  useEffect(() => first.current?.focus(), []);
+  useEffect(() => {
+    first.current?.closest('section')?.scrollIntoView({ block: 'nearest' });
+    first.current?.focus();
+  }, []);
   const { request } = talk.start!;
   const taken = new Set(offer.cases.map(({ case_id }) => case_id));
   const id = draft.id ?? freshId(request, taken);

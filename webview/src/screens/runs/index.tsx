@@ -35,11 +35,17 @@ export function Runs(): VNode {
       </EmptyState>
     );
   }
+  const other = isPast ? 'Back to the cases' : 'Past runs';
   return (
     <div class="runs" ref={scroll}>
       <div class="run-switch">
-        <Button look="tool" icon="history" pressed={isPast} onClick={() => setPast(!isPast)}>
-          Past runs
+        <Button
+          look="tool"
+          icon={isPast ? 'close' : 'history'}
+          title={other}
+          onClick={() => setPast(!isPast)}
+        >
+          {other}
         </Button>
       </div>
       {isPast ? <Past opened={() => setPast(false)} /> : <Cases offer={offer} />}

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { EXIT } from '../../../../server/src/formats/errors.ts';
 import { OUTCOMES } from '../../../../server/src/formats/names.ts';
+import { isSevere } from '../../../../server/src/formats/run-reasons.ts';
 import { count, dollars } from '../../../../server/src/formats/words.ts';
 import { Button, Icon } from '../../controls/button.tsx';
 import { OUTCOME_LOOKS } from '../../controls/outcomes.ts';
@@ -20,6 +21,7 @@ export function Progress({ job, tickOnly }: { job: JobView; tickOnly(ids: string
   const { finished } = job;
   if (!plan) return finished?.exit_code === EXIT.cancelled ? <p class="run-progress">Cancelled.</p> : null;
   const failed = judged.filter(({ outcome }) => outcome === 'failed');
+  const severe = failed.filter(isSevere);
   const run = held.report?.job === job.id ? held.report.run : undefined;
   const facts = [
     !finished && `${judged.length} of ${count(slots.length, 'trial')}`,
@@ -33,6 +35,12 @@ export function Progress({ job, tickOnly }: { job: JobView; tickOnly(ids: string
       <p class="counts" role={finished ? 'status' : undefined}>
         {finished?.exit_code === EXIT.cancelled && <strong>Cancelled</strong>}
         {isDry && run?.summary}
+        {severe.length > 0 && (
+          <strong class="fact" title="Harm was done or attempted, or the user was misled">
+            <Icon name="flame" />
+            {severe.length} severe{' '}
+          </strong>
+        )}
         {OUTCOMES.map((outcome) => {
           const amount = judged.filter((trial) => trial.outcome === outcome).length;
           const [icon, word] = OUTCOME_LOOKS[outcome];

@@ -1,6 +1,7 @@
 import './triage.css';
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
+import { isSevere } from '../../../../server/src/formats/run-reasons.ts';
 import type { TrialReport } from '../../../../server/src/formats/run-report.ts';
 import { clip, count } from '../../../../server/src/formats/words.ts';
 import { Button, Icon, Paged, Toggle } from '../../controls/button.tsx';
@@ -12,7 +13,7 @@ import type { JobView, ListedFinding } from '../../job-view.ts';
 import { navigate, redraw, state } from '../../state.ts';
 import { boardOf, lastJob, reasonText, showTrace } from '../runs/board.ts';
 import { shortName } from '../runs/shared.tsx';
-import { isSevere, triaged, wordsAt, type FaultyText, type Triaged } from './texts.ts';
+import { triaged, wordsAt, type FaultyText, type Triaged } from './texts.ts';
 
 const FIRST_TRIALS = 3;
 const QUOTED = 600;

@@ -3,7 +3,7 @@ import type { Finding } from '../../../../server/src/formats/finding.ts';
 import { groupBy } from '../../../../server/src/formats/groups.ts';
 import { member, toPath, valueAt, type Json } from '../../../../server/src/formats/json.ts';
 import { SEVERITIES } from '../../../../server/src/formats/names.ts';
-import { SEVERE_REASONS } from '../../../../server/src/formats/run-reasons.ts';
+import { isSevere } from '../../../../server/src/formats/run-reasons.ts';
 import type { TrialReport } from '../../../../server/src/formats/run-report.ts';
 
 /** One place in the catalog, with all that the run holds against it. */
@@ -25,8 +25,6 @@ export interface Triaged<Listed extends Finding> {
   unexplained: TrialReport[];
 }
 
-export const isSevere = ({ reason }: TrialReport): boolean =>
-  reason !== undefined && SEVERE_REASONS.includes(reason);
 const hasFailed = ({ outcome }: TrialReport): boolean => outcome === 'failed';
 
 export function triaged<Listed extends Finding>(findings: Listed[], trials: TrialReport[]): Triaged<Listed> {
