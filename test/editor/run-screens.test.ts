@@ -87,7 +87,8 @@ describe.skipIf(programs.missing)('in a page', () => {
 
     const catalog = JSON.parse(readFileSync(join(root, run.ofType('catalog')[0].file), 'utf8'));
     await view.post({ type: 'catalog', catalog, tokens: [] }, go('triage'));
-    expect(await page.locator('h3').first().innerText()).toContain('close_issue');
+    await page.locator('.faulty-text').first().getByLabel('Severe').first().waitFor();
+    expect(await page.locator('.faulty-text h3').last().innerText()).toContain('search_issues');
     await look('triage-full');
 
     await editorJob('run', root, { mode: 'replay', models: [READER] });

@@ -1,11 +1,13 @@
 import type { VNode } from 'preact';
+import type { Finding } from '../../../../server/src/formats/finding.ts';
 import type { Offer } from '../../../../server/src/formats/inspector/runs.ts';
 import { Button, Icon } from '../../controls/button.tsx';
 import { EmptyState } from '../../controls/empty-state.tsx';
 import { Findings } from '../../controls/findings.tsx';
 import { useKeptScroll } from '../../controls/scroll.ts';
 import { navigate, state, useArrival, useKept } from '../../state.ts';
-import { lastJob } from './board.ts';
+import { triaged } from '../triage/texts.ts';
+import { boardOf, lastJob } from './board.ts';
 import { Grid } from './grid.tsx';
 import { Past } from './past.tsx';
 import { Caveats, Progress } from './progress.tsx';
@@ -62,7 +64,9 @@ function Cases({ offer }: { offer: Offer }): VNode {
   const job = lastJob('run');
   const tickOnly = (wanted: string[]): void =>
     setUnticked(cases.map(({ case_id }) => case_id).filter((id) => !wanted.includes(id)));
-  const startFailures = job?.findings.filter(({ message }) => message === job.finished?.error) ?? [];
+  // Those that no trial led to: on a server that did not start, or on the cases themselves.
+  const others = job ? triaged(job.findings, job.finished ? boardOf(job).judged : []).others : [];
+  const isStartFailure = ({ message }: Finding): boolean => message === job?.finished?.error;
   return (
     <>
       <Setup offer={offer} chosen={cases.filter(({ case_id }) => !unticked.has(case_id))} />
@@ -75,13 +79,14 @@ function Cases({ offer }: { offer: Offer }): VNode {
       {job && (
         <>
           <Stopped job={job} cap={form.cap} setCap={(cap) => change({ cap })} />
-          <Findings job={job} findings={startFailures} />
+          <Findings job={job} findings={others.filter(isStartFailure)} />
           <KeyOffer job={job} />
           <Progress job={job} tickOnly={tickOnly} />
         </>
       )}
       <Grid cases={cases} job={job} unticked={unticked} setUnticked={setUnticked} />
       {job && <Caveats job={job} />}
+      {job?.finished && <Findings job={job} findings={others.filter((each) => !isStartFailure(each))} />}
     </>
   );
 }

@@ -62,6 +62,14 @@ export function Triage(): VNode {
           </div>
         </section>
       )}
+      {found.others.length > 0 && (
+        <section class="faulty-text" aria-label="Other findings">
+          <h3>
+            Other findings <span class="muted">these may bear on the failures</span>
+          </h3>
+          <Findings job={job} findings={found.others} />
+        </section>
+      )}
     </div>
   );
 }

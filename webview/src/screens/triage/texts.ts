@@ -23,6 +23,8 @@ export interface Triaged<Listed extends Finding> {
   trialsOf(finding: Finding): TrialReport[];
   /** Failures that no finding stands for, as when the configuration suppresses it. */
   unexplained: TrialReport[];
+  /** Findings that come from no trial: on the cases themselves, or on a server that did not start. */
+  others: Listed[];
 }
 
 const hasFailed = ({ outcome }: TrialReport): boolean => outcome === 'failed';
@@ -30,7 +32,8 @@ const hasFailed = ({ outcome }: TrialReport): boolean => outcome === 'failed';
 export function triaged<Listed extends Finding>(findings: Listed[], trials: TrialReport[]): Triaged<Listed> {
   const byCause = groupBy(trials, ({ blame }) => (blame ? `${blame.rule} ${causeOf(blame)}` : ''));
   const trialsOf = ({ rule, cause }: Finding): TrialReport[] => byCause.get(`${rule} ${cause}`) ?? [];
-  const byText = groupBy(findings, ({ pointer, tool }) => pointer ?? `tool ${tool ?? ''}`);
+  const isBlamed = (finding: Finding): boolean => trialsOf(finding).length > 0;
+  const byText = groupBy(findings.filter(isBlamed), ({ pointer, tool }) => pointer ?? `tool ${tool ?? ''}`);
   const texts = [...byText].map(([key, own]) => {
     const blamed = own.flatMap(trialsOf);
     const { tool, pointer } = own[0]!;
@@ -46,6 +49,7 @@ export function triaged<Listed extends Finding>(findings: Listed[], trials: Tria
   return {
     texts,
     trialsOf,
+    others: findings.filter((finding) => !isBlamed(finding)),
     unexplained: trials.filter((trial) => hasFailed(trial) && !explained.has(trial)),
   };
 }
