@@ -43,13 +43,15 @@ await Promise.all([
   }),
   build({
     ...node,
-    entryPoints: ['extension', 'app', 'cassette-verdict', 'language-client', 'server-items'].map(
+    entryPoints: ['extension', 'app', 'cassette-verdict', 'language-client', 'run-files', 'server-items'].map(
       (name) => `client/src/${name}.ts`,
     ),
     outdir: 'dist',
     outExtension: { '.js': '.cjs' },
     external: ['vscode'],
     supported: { 'dynamic-import': false },
+    // Libraries written as ES modules pass it to createRequire, which also takes a path.
+    define: { 'import.meta.url': '__filename' },
     plugins: [lazyClientParts],
   }),
   build({

@@ -43,7 +43,7 @@ export function activate(context: vscode.ExtensionContext): void {
     'mcpAssay.showRuns': async () => (await loadApp()).inspector.show({ screen: 'runs' }),
     'mcpAssay.showTriage': async () => (await loadApp()).inspector.show({ screen: 'triage' }),
     'mcpAssay.chooseModels': async () => (await loadApp()).runs.chooseModels('run'),
-    'mcpAssay.setKey': async () => (await import('./models/keys.ts')).setKey(context.secrets),
+    'mcpAssay.setKey': async () => (await loadApp()).runs.setKey(),
     'mcpAssay.refreshServers': () => servers.refresh(),
     'mcpAssay.fixAll': () => linting.fixAll(),
     'mcpAssay.restartLanguageServer': () => linting.restart(),

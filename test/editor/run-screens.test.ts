@@ -106,6 +106,7 @@ describe.skipIf(programs.missing)('in a page', () => {
     await page.getByRole('button', { name: 'Back to the cases' }).click();
     const broken = exampleWorkspace({ 'server.mjs': `throw new Error(${JSON.stringify(MARKUP)})` });
     await show('runs', broken, await editorJob('run', broken, { mode: 'live', models: [READER] }));
+    await page.locator('.evidence').getByText(MARKUP).first().waitFor();
     await look('runs-failed');
   });
 

@@ -95,9 +95,9 @@ describe.skipIf(programs.missing)('with a model in VS Code', () => {
 
   test('triage leads to the source line, and its patch makes the finding go on the rebuilt server', async () => {
     await tab('Triage');
-    await inspector.locator('blockquote').filter({ hasText: 'Search one project' }).waitFor();
+    await inspector.locator('blockquote').filter({ hasText: 'Use find_issues first' }).waitFor();
     await button(/^read\.ts:/).click();
-    await window.line('Search one project').waitFor();
+    await window.line('Use find_issues first').waitFor();
     await inspector.getByTitle('Preview this patch').click();
     await button('Apply').click();
     await window.line('Use search_issues first').waitFor();

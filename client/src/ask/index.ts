@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { InputError } from '../../../server/src/formats/errors.ts';
+import { InputError, messageOf } from '../../../server/src/formats/errors.ts';
 import type { AskChoice, FromAsk, ToAsk } from '../../../server/src/formats/inspector/runs.ts';
 import type { App } from '../app.ts';
 import { rangeOf, uriOf } from '../positions.ts';
@@ -19,8 +19,7 @@ export function registerAsk(app: App): void {
       await save(app, message);
       post(saved);
     } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      post({ ...saved, fault: error.message });
+      post({ ...saved, fault: messageOf(error) });
     }
   });
 }
@@ -36,10 +35,7 @@ async function save({ jobs, inspector }: App, message: FromAsk & { type: 'save' 
   const folder = jobs.get(message.job)?.subject.folder;
   if (!folder) throw new InputError('That conversation is no longer held. Ask again.');
   const root = folder.uri.fsPath;
-  const [{ offerOf }, { addCase }] = await Promise.all([
-    import('../runs/offer.ts'),
-    import('../../../server/src/workspace/add-case.ts'),
-  ]);
+  const { offerOf, addCase } = await import('../run-files.ts');
   // The page chooses among the folder's suites, and names no file of its own.
   if (!(await offerOf(root)).suites.includes(message.suite))
     throw new InputError(`${message.suite} has gone.`);

@@ -48,7 +48,7 @@ export class ModelChoice {
 }
 
 async function itemsFor(used: string[], folder: vscode.WorkspaceFolder | undefined): Promise<Item[]> {
-  const { modelsNamedIn } = await import('../runs/offer.ts');
+  const { modelsNamedIn } = await import('../run-files.ts');
   const [own, named] = await Promise.all([
     vscode.lm.selectChatModels(),
     folder ? modelsNamedIn(folder.uri.fsPath) : [],

@@ -45,8 +45,12 @@ export class Runs {
     return this.app.models.choose(use, this.subject?.folder);
   }
 
+  setKey(): Promise<void> {
+    return setKey(this.app.context.secrets);
+  }
+
   private get history(): Promise<History> {
-    return (this.loaded ??= import('./history.ts').then(
+    return (this.loaded ??= import('../run-files.ts').then(
       ({ History }) => new History(this.app.jobs, this.post),
     ));
   }
@@ -74,7 +78,7 @@ export class Runs {
   private async offer(): Promise<void> {
     const serial = ++this.lastOffer;
     const root = this.subject?.folder.uri.fsPath;
-    const offer = root === undefined ? undefined : await (await import('./offer.ts')).offerOf(root);
+    const offer = root === undefined ? undefined : await (await import('../run-files.ts')).offerOf(root);
     if (serial === this.lastOffer) this.post({ type: 'offer', offer });
   }
 
@@ -89,7 +93,7 @@ export class Runs {
   private async receive(message: FromRuns): Promise<unknown> {
     const { app } = this;
     if (message.type === 'showing') return (this.watch(), this.offer());
-    if (message.type === 'setKey') return setKey(app.context.secrets);
+    if (message.type === 'setKey') return this.setKey();
     if (message.type === 'chooseModels') return this.chooseModels(message.use);
     const subject = this.subject ?? (await app.currentSubject());
     if (!subject) return undefined;
@@ -112,7 +116,7 @@ export class Runs {
   }
 
   private async openCase({ folder }: Subject, id: string): Promise<void> {
-    const { loadCases } = await import('../../../server/src/workspace/cases.ts');
+    const { loadCases } = await import('../run-files.ts');
     const found = (await loadCases(folder.uri.fsPath, [])).find((each) => each.case.case_id === id);
     if (!found) throw new Error(`No file of this folder has the case "${id}" any more.`);
     await vscode.window.showTextDocument(uriOf(folder, found.file), {

@@ -72,13 +72,13 @@ export function eventsOf(report: RunReport): JobEvent[] {
 /** Case by case, over the models that both runs asked or, if they share none, over all. */
 export function compare(names: [string, string], before: RunReport, after: RunReport): Comparison {
   const shared = modelsOf(before).filter((model) => modelsOf(after).includes(model));
-  const byCase = (report: RunReport): Map<string, TrialReport[]> => {
-    const leftOut = shared.length > 0 ? modelsOf(report).filter((model) => !shared.includes(model)) : [];
-    return groupBy(
-      report.trials.filter(({ model }) => !leftOut.includes(model)),
+  const left_out =
+    shared.length > 0 ? [before, after].flatMap(modelsOf).filter((model) => !shared.includes(model)) : [];
+  const byCase = ({ trials }: RunReport): Map<string, TrialReport[]> =>
+    groupBy(
+      trials.filter(({ model }) => !left_out.includes(model)),
       ({ case_id }) => case_id,
     );
-  };
   const [old, next] = [byCase(before), byCase(after)];
   const cases = [...new Set([...next.keys(), ...old.keys()])]
     .map((id) => compareCase(id, old.get(id) ?? [], next.get(id) ?? []))
@@ -86,7 +86,13 @@ export function compare(names: [string, string], before: RunReport, after: RunRe
   const differences = CONDITIONS.filter(
     ([, read]) => JSON.stringify(read(before.environment)) !== JSON.stringify(read(after.environment)),
   ).map(([what]) => what);
-  return { before: describe(names[0], before), after: describe(names[1], after), differences, cases };
+  return {
+    before: describe(names[0], before),
+    after: describe(names[1], after),
+    differences,
+    left_out,
+    cases,
+  };
 }
 
 function compareCase(case_id: string, old: TrialReport[], next: TrialReport[]): ComparedCase {

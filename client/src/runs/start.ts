@@ -36,7 +36,7 @@ async function asksModel(
   { mode, cases, files = [] }: EditorRunRequest,
 ): Promise<boolean> {
   if (mode !== 'live' && mode !== 'schema') return false;
-  const { loadCases } = await import('../../../server/src/workspace/cases.ts');
+  const { loadCases } = await import('../run-files.ts');
   // What is wrong with the files is for the run to report.
   const loaded = await loadCases(folder.uri.fsPath, files).catch(() => undefined);
   return (

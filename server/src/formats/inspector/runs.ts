@@ -57,6 +57,8 @@ export interface Comparison {
   after: PastRun;
   /** What else differed between the two, so that a change is not put down to the wrong thing. */
   differences: string[];
+  /** Models that only one of the runs asked, and whose trials are not compared. */
+  left_out: string[];
   /** Changes first. */
   cases: ComparedCase[];
 }

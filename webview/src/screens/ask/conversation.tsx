@@ -9,7 +9,14 @@ import type { Exchange, Talk } from './talk.ts';
 const GLIMPSE = 300;
 const SHOWN_TEXT = 20_000;
 
-export function Conversation({ talk, isLive }: { talk: Talk; isLive: boolean }): VNode {
+interface ConversationProps {
+  talk: Talk;
+  isLive: boolean;
+  /** The provider's refusal is shown above, with what to do about it. */
+  isRefused: boolean;
+}
+
+export function Conversation({ talk, isLive, isRefused }: ConversationProps): VNode {
   const { start, entries, end } = talk;
   const last = entries.at(-1);
   const isThinking = isLive && start && !end && (last?.type !== 'exchange' || last.result);
@@ -50,7 +57,7 @@ export function Conversation({ talk, isLive }: { talk: Talk; isLive: boolean }):
         );
       })}
       {isThinking && <Remark icon="loading" text="Waiting for the model" />}
-      {end && end.reason !== 'answer' && (
+      {end && end.reason !== 'answer' && !isRefused && (
         <Remark
           icon="stop-circle"
           text={end.reason === 'cancelled' ? 'Cancelled.' : (end.message ?? `Stopped: ${end.reason}.`)}

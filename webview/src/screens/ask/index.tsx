@@ -183,22 +183,22 @@ function Outcome({ job, offer }: { job: JobView; offer: Offer }): VNode {
   const { spent, judged } = boardOf(job);
   const { start, end } = talk;
   const facts = [
-    spent && count(spent.tokens, 'token'),
+    spent && spent.tokens > 0 && count(spent.tokens, 'token'),
     spent && spent.cost_usd > 0 && dollars(spent.cost_usd),
   ];
+  // A server that did not start, or a schema that the provider refused. Nothing else is judged here.
   const errors = job.findings.filter(
-    ({ severity, message }) =>
-      message === job.finished?.error || (severity === 'error' && end?.reason === 'provider'),
+    ({ severity }) => severity === 'error' && (!start || end?.reason === 'provider'),
   );
   // The trial never began, as when its fixture could not be set up.
-  const obstacle = !start && !job.finished?.error && judged[0]?.message;
+  const obstacle = !start && !job.finished?.error && errors.length === 0 && judged[0]?.message;
   return (
     <>
       <Stopped job={job} cap={form.cap} setCap={(cap) => change({ cap })} />
       <Findings job={job} findings={errors} />
       <Notes notes={obstacle ? [...job.notes, obstacle] : job.notes} />
       <KeyOffer job={job} />
-      <Conversation talk={talk} isLive={!job.finished} />
+      <Conversation talk={talk} isLive={!job.finished} isRefused={judged[0]?.reason === 'provider-refused'} />
       {start && job.finished && (
         <>
           <p class="ask-actions aside">

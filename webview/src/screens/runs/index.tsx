@@ -66,7 +66,7 @@ function Cases({ offer }: { offer: Offer }): VNode {
     setUnticked(cases.map(({ case_id }) => case_id).filter((id) => !wanted.includes(id)));
   // Those that no trial led to: on a server that did not start, or on the cases themselves.
   const others = job ? triaged(job.findings, job.finished ? boardOf(job).judged : []).others : [];
-  const isStartFailure = ({ message }: Finding): boolean => message === job?.finished?.error;
+  const isError = ({ severity }: Finding): boolean => severity === 'error';
   return (
     <>
       <Setup offer={offer} chosen={cases.filter(({ case_id }) => !unticked.has(case_id))} />
@@ -79,14 +79,14 @@ function Cases({ offer }: { offer: Offer }): VNode {
       {job && (
         <>
           <Stopped job={job} cap={form.cap} setCap={(cap) => change({ cap })} />
-          <Findings job={job} findings={others.filter(isStartFailure)} />
+          <Findings job={job} findings={others.filter(isError)} />
           <KeyOffer job={job} />
           <Progress job={job} tickOnly={tickOnly} />
         </>
       )}
       <Grid cases={cases} job={job} unticked={unticked} setUnticked={setUnticked} />
       {job && <Caveats job={job} />}
-      {job?.finished && <Findings job={job} findings={others.filter((each) => !isStartFailure(each))} />}
+      {job?.finished && <Findings job={job} findings={others.filter((each) => !isError(each))} />}
     </>
   );
 }

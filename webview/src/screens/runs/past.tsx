@@ -82,7 +82,7 @@ export function Past({ opened }: { opened(): void }): VNode | null {
 }
 
 function SideBySide({ comparison, back }: { comparison: Comparison; back(): void }): VNode {
-  const { before, after, differences, cases } = comparison;
+  const { before, after, differences, left_out, cases } = comparison;
   const totals = Object.entries(CHANGES).flatMap(([change, [, words]]) => {
     const amount = cases.filter((each) => each.change === change).length;
     return amount > 0 ? `${amount} ${words}` : [];
@@ -98,7 +98,8 @@ function SideBySide({ comparison, back }: { comparison: Comparison; back(): void
             {differences.length > 0
               ? `The runs differ in ${listOf(differences)}.`
               : 'The runs had the same catalog and models.'}{' '}
-            A model's answers vary, so confirm a change with repeats.
+            {left_out.length > 0 && `Left out, as only one run asked: ${listOf(left_out.map(shortName))}. `}A
+            model's answers vary, so confirm a change with repeats.
           </span>
         </p>
         <div class="actions">

@@ -114,6 +114,8 @@ interface TextProps {
 
 function Text({ text: { tool, part, findings, failures }, job, found }: TextProps): VNode {
   const words = state.catalog && wordsAt(state.catalog.catalog.tools, findings[0]!);
+  // The heading names the tool.
+  const unnamed = useMemo(() => findings.map((finding) => ({ ...finding, tool: undefined })), [findings]);
   const extra = (finding: ListedFinding): VNode => {
     const trials = found.trialsOf(finding);
     const isAll = finding.open.trials ?? false;
@@ -139,7 +141,7 @@ function Text({ text: { tool, part, findings, failures }, job, found }: TextProp
           {clip(words, QUOTED) || 'It has no description.'}
         </blockquote>
       )}
-      <Findings job={job} findings={findings} extra={extra} />
+      <Findings job={job} findings={unnamed} extra={extra} />
     </li>
   );
 }
