@@ -122,7 +122,7 @@ test.each([
   });
   expect((await live(['--surface', surface])).outcomes()).toEqual([
     'get passed',
-    'drop failed write-blocked',
+    'drop failed stray-destructive',
   ]);
   expect(received()).toEqual([`${get[0]} ${get[1].action} n1`]);
 });
