@@ -5,6 +5,7 @@ import { benchLint } from './lint.ts';
 import type { Row } from './row.ts';
 import { benchRun } from './run.ts';
 import { benchServer } from './server.ts';
+import { benchTools } from './tools.ts';
 
 const { values, positionals } = parseArgs({
   options: { corpus: { type: 'string' } },
@@ -13,6 +14,7 @@ const { values, positionals } = parseArgs({
 const PARTS: Record<string, () => Promise<Row[]>> = {
   lint: () => benchLint(values.corpus),
   server: benchServer,
+  tools: benchTools,
   run: benchRun,
 };
 

@@ -23,6 +23,7 @@ export class JobView {
   step?: EventOf<'step'>;
   finished?: EventOf<'finished'>;
   stopping = false;
+  isConnected = false;
   /** For the folds of the screens: see `foldOf`. */
   readonly events: ShownEvent[] = [];
   readonly notes: string[] = [];
@@ -71,6 +72,10 @@ export class JobView {
         break;
       case 'connected':
         this.server = event.server;
+        this.isConnected = true;
+        break;
+      case 'link':
+        this.isConnected = event.state === 'connected';
         break;
       case 'catalog':
         this.tools = event.tools;
@@ -81,6 +86,7 @@ export class JobView {
         break;
       case 'finished':
         this.finished = event;
+        this.isConnected = false;
     }
   }
 }

@@ -27,6 +27,7 @@ export type SessionCommand =
   | { type: 'cancel'; id: string }
   /** Its reply is a list of values. `arguments` are the other ones so far. */
   | ({ type: 'complete'; argument: string; value: string; arguments: JsonObject } & ItemName)
+  /** Its reply lists the faults, if the content does not fit the question's schema. */
   | { type: 'answer'; question: number; action: ElicitAction; content?: JsonObject };
 
 const label = z.string().optional().describe("A message's role, or a resource's URI.");

@@ -77,7 +77,7 @@ export async function openPage({
     post: (...messages) =>
       page.evaluate((json) => {
         for (const data of JSON.parse(json, (key, value) =>
-          key === 'bytes' ? new TextEncoder().encode(value) : value,
+          key === 'bytes' && typeof value === 'string' ? new TextEncoder().encode(value) : value,
         ))
           window.dispatchEvent(new MessageEvent('message', { data }));
         return new Promise((resolve) => requestAnimationFrame(resolve));

@@ -22,7 +22,7 @@ export function Header(): VNode | null {
     job && !job.server && job === assessment()
       ? undefined
       : state.jobs.findLast((each) => each.server)?.server;
-  const isConnected = state.jobs.some((each) => each.server && !each.finished);
+  const isConnected = state.jobs.some((each) => each.isConnected);
   const tools = state.catalog?.catalog.tools.length ?? job?.tools;
   const facts = server ? [server.version, server.transport, `MCP ${server.protocol}`] : [];
   if (server && tools !== undefined) facts.push(count(tools, 'tool'));

@@ -1,5 +1,13 @@
-import { getNodeValue, parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
+import {
+  createScanner,
+  getNodeValue,
+  parseTree,
+  printParseErrorCode,
+  type Node,
+  type ParseError,
+} from 'jsonc-parser';
 import { isObject, member, type Json, type JsonObject } from '../json.ts';
+import { MAX_DEPTH, tooDeep } from '../limits.ts';
 import { schemaInside, shapesOf, type Shape } from './shapes.ts';
 
 // A form edits the JSON itself, so that its two views cannot disagree. `undefined` is a field that is not set.
@@ -108,7 +116,20 @@ function isExact(digits: string): boolean {
   );
 }
 
+/** The parser recurses. */
+function isTooDeep(text: string): boolean {
+  const scanner = createScanner(text, true);
+  let depth = 0;
+  while (depth <= MAX_DEPTH && scanner.getPosition() < text.length) {
+    scanner.scan();
+    const first = text.charAt(scanner.getTokenOffset());
+    depth += first === '[' || first === '{' ? 1 : first === ']' || first === '}' ? -1 : 0;
+  }
+  return depth > MAX_DEPTH;
+}
+
 function readJson(text: string): Reading {
+  if (isTooDeep(text)) return { error: tooDeep('This').message };
   const errors: ParseError[] = [];
   const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   const [fault] = errors;

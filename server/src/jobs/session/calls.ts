@@ -122,7 +122,7 @@ export class Calls {
 }
 
 /** Waits as a host would, and tells the server if the request is given up. */
-export async function patiently(
+async function patiently(
   connection: Connection,
   signal: AbortSignal,
   send: (options: RequestOptions) => Promise<Reply>,

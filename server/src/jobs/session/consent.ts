@@ -22,15 +22,14 @@ export class Consent {
   ) {}
 
   /** The tools that the user vouches for. Read each time, so that an edit counts at once. */
-  async vouched({ connection }: ListedServer): Promise<string[]> {
+  private async vouched({ connection }: ListedServer): Promise<string[]> {
     const { probes = {} } = await loadConfig(this.request.root, this.request.configFile);
     return (
       (member(probes as JsonObject, this.nameOf(connection)) as { read_only?: string[] })?.read_only ?? []
     );
   }
 
-  /** `caller` is the model that wants the call, if it is not the user. */
-  async allows(listed: ListedServer, tool: string, args: JsonObject, caller?: string): Promise<boolean> {
+  async allows(listed: ListedServer, tool: string, args: JsonObject): Promise<boolean> {
     const { host, redact } = this.context;
     const name = this.nameOf(listed.connection);
     this.isTargetConfirmed ||= await confirmTarget(this.target, visible(name), host, 'the tools');
@@ -44,7 +43,7 @@ export class Consent {
       typeof value === 'string' ? clip(value, SHOWN_STRING) : value;
     const shown = clip(JSON.stringify(redact(args), brief, 2), SHOWN_LENGTH);
     const agreed = await host.confirm({
-      message: visible(caller ? `Let ${caller} call ${tool}?` : `Call ${tool}?`),
+      message: visible(`Call ${tool}?`),
       detail: visible(`${doubtAbout(cleared)}\n\n${shown}`),
       action: 'Call it',
     });

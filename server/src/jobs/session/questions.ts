@@ -2,6 +2,7 @@ import type { JobContext } from '../../formats/job.ts';
 import { member, type Json, type JsonObject } from '../../formats/json.ts';
 import type { SessionCommand } from '../../formats/session.ts';
 import type { Answer, Answerer } from '../../mcp/server-requests.ts';
+import { describeFaults } from './outcome.ts';
 import { withoutSecrets } from './secret-arguments.ts';
 
 const MOST_OPEN = 10;
@@ -36,12 +37,18 @@ export class Questions {
     return this.ask(message, { url: new URL(url).href }, unwanted);
   };
 
-  async answer({ question, action, content = {} }: SessionCommand & { type: 'answer' }): Promise<void> {
+  /** Yields where the content misses the schema, in which case the question stays open. */
+  async answer({
+    question,
+    action,
+    content = {},
+  }: SessionCommand & { type: 'answer' }): Promise<string[] | void> {
     const open = this.open.get(question);
     if (!open || action !== 'accept') return open?.settle({ action });
     if (open.url === undefined) {
       withoutSecrets(content, open.schema, this.context.keepSecret);
-      return open.settle({ action, content });
+      const faults = await describeFaults(open.schema, content);
+      return faults?.length ? faults : open.settle({ action, content });
     }
     if (await this.context.host.openBrowser({ url: open.url })) open.settle({ action });
   }

@@ -70,48 +70,52 @@ export function Detail({ item, follow }: { item: Item; follow(uri: string): void
       <Tabs label="Views" tabs={tabs} value={view} set={setView} />
       {view === 'definition' && <Definition item={item} />}
       {view === 'history' && <History item={item} history={history} recall={recall} />}
-      {(view === 'form' || view === 'json') && (
-        <Form label={`Arguments of ${item.label}`} submit={submit}>
-          {view === 'json' ? (
-            <RawJson key={edition} value={draft} set={setDraft} />
-          ) : (
-            kind !== 'resource' && (
-              <Members
-                key={edition}
-                schema={schema}
-                value={draft}
-                set={setDraft}
-                complete={canComplete ? complete : undefined}
-              />
-            )
-          )}
-          {kind === 'template' && <samp class="muted">{expandTemplate(name, settled(draft))}</samp>}
-          <div class="submit">
-            <button type="submit" class="primary" aria-disabled={underWay !== undefined} title="Ctrl+Enter">
-              <Icon name="play" />
-              <span>{KINDS[kind].verb}</span>
-            </button>
-            {underWay && (
-              <Button look="secondary" onClick={() => void command({ type: 'cancel', id: underWay })}>
-                Cancel
-              </Button>
+      {view === 'form' || view === 'json' ? (
+        <div class="work">
+          <Form label={`Arguments of ${item.label}`} submit={submit}>
+            {view === 'json' ? (
+              <RawJson key={edition} value={draft} set={setDraft} />
+            ) : (
+              kind !== 'resource' && (
+                <Members
+                  key={edition}
+                  schema={schema}
+                  value={draft}
+                  set={setDraft}
+                  complete={canComplete ? complete : undefined}
+                />
+              )
             )}
-            {kind !== 'resource' && memory.drafts.has(key) && (
-              <Button look="link" onClick={() => replace(start)}>
-                Reset
-              </Button>
-            )}
-            {canComplete && !isConnected() && (
-              <Button look="link" onClick={() => void command({ type: 'connect' })}>
-                Connect for suggestions
-              </Button>
-            )}
+            {kind === 'template' && <samp class="muted">{expandTemplate(name, settled(draft))}</samp>}
+            <div class="submit">
+              <button type="submit" class="primary" aria-disabled={underWay !== undefined} title="Ctrl+Enter">
+                <Icon name="play" />
+                <span>{KINDS[kind].verb}</span>
+              </button>
+              {underWay && (
+                <Button look="secondary" onClick={() => void command({ type: 'cancel', id: underWay })}>
+                  Cancel
+                </Button>
+              )}
+              {kind !== 'resource' && memory.drafts.has(key) && (
+                <Button look="link" onClick={() => replace(start)}>
+                  Reset
+                </Button>
+              )}
+              {canComplete && !isConnected() && (
+                <Button look="link" onClick={() => void command({ type: 'connect' })}>
+                  Connect for suggestions
+                </Button>
+              )}
+            </div>
+          </Form>
+          <div>
+            <Questions />
+            {shown && <Result key={shown.id} call={shown} isNew={underWay !== undefined} follow={follow} />}
           </div>
-        </Form>
-      )}
-      <Questions />
-      {(view === 'form' || view === 'json') && shown && (
-        <Result key={shown.id} call={shown} isNew={underWay !== undefined} follow={follow} />
+        </div>
+      ) : (
+        <Questions />
       )}
     </>
   );

@@ -54,14 +54,18 @@ export function Tools(): VNode {
     event.preventDefault();
     const next =
       event.key === 'Enter' ? '.item form :is(input, textarea, select, [type=submit])' : '.items .list';
-    if (selected) setKey(selected.key);
+    if (selected && linked === undefined) setKey(selected.key);
     document.querySelector<HTMLElement>(next)?.focus();
   };
   return (
     <div class="tools">
       <div class="items" onKeyDown={onKeyDown}>
         <div class="bar">
-          <Search label="Search the catalog" value={query} set={setQuery} />
+          <Search
+            label="Search the catalog"
+            value={query}
+            set={(text) => (setQuery(text), linked !== undefined && setKey(''))}
+          />
           <ConnectionButtons />
         </div>
         {found.length > 0 && (

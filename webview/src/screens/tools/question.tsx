@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useLayoutEffect, useRef } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { settled } from '../../../../server/src/formats/form/values.ts';
 import { isObject, member, type Json, type JsonObject } from '../../../../server/src/formats/json.ts';
 import type { ElicitAction } from '../../../../server/src/formats/session.ts';
@@ -35,6 +35,7 @@ function defaultsOf(schema: Json | undefined): JsonObject {
 function Question({ asked }: { asked: EventOf<'question'> }): VNode {
   const { question, message, schema, url } = asked;
   const box = useRef<HTMLElement>(null);
+  const [faults, setFaults] = useState<string[]>();
   const isFresh = !answers.has(asked);
   if (isFresh) answers.set(asked, defaultsOf(schema));
   const content = answers.get(asked)!;
@@ -45,12 +46,12 @@ function Question({ asked }: { asked: EventOf<'question'> }): VNode {
     box.current!.scrollIntoView({ block: 'start' });
   }, []);
   const answer = (action: ElicitAction): void =>
-    void command({
+    void command<string[]>({
       type: 'answer',
       question,
       action,
       content: action === 'accept' ? settled(content) : undefined,
-    });
+    }).then(setFaults);
   const title = `${sessionJob()?.server?.name ?? 'The server'} asks`;
   return (
     <section class="notice question" aria-label={title} tabIndex={-1} ref={box}>
@@ -69,6 +70,11 @@ function Question({ asked }: { asked: EventOf<'question'> }): VNode {
         ) : (
           <samp>{url}</samp>
         )}
+        {faults?.length ? (
+          <p class="misread" role="alert">
+            {faults.join(' ')}
+          </p>
+        ) : null}
         <div class="submit">
           <button type="submit" class="primary">
             {url === undefined ? 'Send' : `Open ${new URL(url).host}`}

@@ -43,7 +43,8 @@ export function ObjectMembers({
   path,
   value,
   set,
-}: GroupProps<{ kind: 'object' }, JsonObject>): VNode {
+  omitted,
+}: GroupProps<{ kind: 'object' }, JsonObject> & { omitted?: string }): VNode {
   const declared = new Set([...Object.keys(shape.properties), ...shape.required]);
   const names = [...new Set([...declared, ...Object.keys(value)])];
   if (names.length === 0) return <p class="muted">No arguments.</p>;
@@ -51,18 +52,20 @@ export function ObjectMembers({
     Object.fromEntries(Object.entries(value).filter(([key]) => key !== name));
   return (
     <>
-      {names.map((name) => (
-        <Value
-          key={name}
-          name={name}
-          path={path ? `${path}.${name}` : name || '""'}
-          schema={schemaInside(shape, name)}
-          required={shape.required.includes(name)}
-          value={member(value, name)}
-          set={(next) => set(withMember(value, name, next))}
-          remove={declared.has(name) ? undefined : () => set(without(name))}
-        />
-      ))}
+      {names
+        .filter((name) => name !== omitted)
+        .map((name) => (
+          <Value
+            key={name}
+            name={name}
+            path={path ? `${path}.${name}` : name || '""'}
+            schema={schemaInside(shape, name)}
+            required={shape.required.includes(name)}
+            value={member(value, name)}
+            set={(next) => set(withMember(value, name, next))}
+            remove={declared.has(name) ? undefined : () => set(without(name))}
+          />
+        ))}
     </>
   );
 }

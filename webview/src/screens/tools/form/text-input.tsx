@@ -69,7 +69,7 @@ export function TextInput(props: TextProps): VNode {
       )}
       {suggestions.list}
       {error && (
-        <p id={errorId} class="fault" role="alert">
+        <p id={errorId} class="misread" role="alert">
           {error}
         </p>
       )}

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useContext, useId, useMemo, useState } from 'preact/hooks';
+import { useContext, useId, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { shapesOf, type Option, type Shape } from '../../../../../server/src/formats/form/shapes.ts';
 import {
   canShow,
@@ -9,7 +9,7 @@ import {
   startOf,
   type Draft,
 } from '../../../../../server/src/formats/form/values.ts';
-import { isObject, type Json } from '../../../../../server/src/formats/json.ts';
+import { isObject, member, type Json } from '../../../../../server/src/formats/json.ts';
 import { isSecretArgument } from '../../../../../server/src/formats/secret-names.ts';
 import { clip } from '../../../../../server/src/formats/words.ts';
 import { Button } from '../../../controls/button.tsx';
@@ -17,7 +17,7 @@ import { Select } from '../../../controls/fields.tsx';
 import { Settings } from './context.ts';
 import { ArrayItems, ObjectMembers, type ValueProps } from './groups.tsx';
 import { TextInput, type InputProps } from './text-input.tsx';
-import { branchName, factsOf } from './words.ts';
+import { branchName, factsOf, tagOf } from './words.ts';
 
 const AS_JSON: Shape = { kind: 'json', schema: {} };
 
@@ -29,6 +29,16 @@ export function Value({ name, path, schema, required, value, set, remove }: Valu
   const branches = shapes.filter(({ kind }) => kind !== 'null');
   // The field that is being typed in stays, whatever its text comes to mean.
   const [picked, setPicked] = useState<Shape>();
+  const [group, isToggled] = [useRef<HTMLDivElement>(null), useRef(false)];
+  // The button that adds or removes a group goes away, and the keyboard must not be lost with it.
+  useLayoutEffect(() => {
+    if (isToggled.current)
+      (
+        group.current?.querySelector<HTMLElement>('input, textarea, select') ??
+        group.current?.querySelector('button')
+      )?.focus();
+    isToggled.current = false;
+  }, [value === undefined || value === null]);
   const isNull = value === null && shapes.some(({ kind }) => kind === 'null');
   const isBlank = value === undefined || isNull;
   const isPickKept =
@@ -55,9 +65,13 @@ export function Value({ name, path, schema, required, value, set, remove }: Valu
       set={(at) => (setPicked(branches[Number(at)]), set(startOf(root, branches[Number(at)]!)))}
     />
   );
+  // The choice of a branch stands for its tag.
+  const tag = union ? tagOf(root, shape) : undefined;
+  const omitted = tag && isSame(member(value, tag.name), tag.value) ? tag.name : undefined;
   const members = shape.kind === 'object' && isObject(value) && (
     <ObjectMembers
       Value={Value}
+      omitted={omitted}
       key={shapes.indexOf(shape)}
       shape={shape}
       path={path}
@@ -91,7 +105,11 @@ export function Value({ name, path, schema, required, value, set, remove }: Valu
   const isItem = path.endsWith(']') && remove !== undefined;
   const facts = [required && 'required', ...factsOf(shape), isSecret && 'not stored'].filter(Boolean);
   const canBeNull = branches.length < shapes.length;
-  const removal = remove ?? (isGroup && !required && !isBlank ? () => set(undefined) : undefined);
+  const removal =
+    remove ??
+    (shape.kind === 'object' && isGroup && !required && !isBlank
+      ? () => ((isToggled.current = true), set(undefined))
+      : undefined);
   const removeButton = removal && (
     <Button look="tool" icon="close" title={`Remove ${path}`} onClick={removal} />
   );
@@ -117,7 +135,7 @@ export function Value({ name, path, schema, required, value, set, remove }: Valu
               pressed={isNull}
               onClick={() => set(isNull ? undefined : null)}
             >
-              null
+              {isNull ? 'sent as null' : 'send null'}
             </Button>
           )}
           {removeButton}
@@ -139,9 +157,13 @@ export function Value({ name, path, schema, required, value, set, remove }: Valu
           set={change}
         />
       ) : isGroup ? (
-        <div class={members ? 'nested' : undefined}>
+        <div class={members ? 'nested' : undefined} ref={group}>
           {members || (
-            <Button look="link" icon="add" onClick={() => change(startOf(root, shape))}>
+            <Button
+              look="link"
+              icon="add"
+              onClick={() => ((isToggled.current = true), change(startOf(root, shape)))}
+            >
               Set {path}
             </Button>
           )}

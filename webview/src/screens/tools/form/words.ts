@@ -1,4 +1,4 @@
-import { shapesOf, type Shape } from '../../../../../server/src/formats/form/shapes.ts';
+import { shapesOf, type Option, type Shape } from '../../../../../server/src/formats/form/shapes.ts';
 import type { Json } from '../../../../../server/src/formats/json.ts';
 import { clip, listOf } from '../../../../../server/src/formats/words.ts';
 
@@ -38,10 +38,17 @@ export function branchName(root: Json, shape: Shape, all: Shape[]): string {
   if (shape.kind === 'choice') return clip(shape.options.map(({ label }) => label).join(' | '), 60);
   if (shape.kind === 'array') return `array of ${shapesOf(root, shape.schema.items)[0]!.kind}`;
   if (shape.kind !== 'object') return factsOf(shape).join(' ');
-  for (const [name, property] of Object.entries(shape.properties)) {
-    const [first] = shapesOf(root, property);
-    if (first?.kind === 'choice' && first.options.length === 1) return `${name}: ${first.options[0]!.label}`;
-  }
+  const tag = tagOf(root, shape);
+  if (tag) return `${tag.name}: ${tag.label}`;
   const names = shape.required.length > 0 ? shape.required : Object.keys(shape.properties);
   return names.length > 0 ? `with ${listOf(names, 3)}` : 'object';
+}
+
+/** An object's first member that has only one value. */
+export function tagOf(root: Json, shape: Shape): (Option & { name: string }) | undefined {
+  for (const [name, property] of Object.entries(shape.kind === 'object' ? shape.properties : {})) {
+    const [first] = shapesOf(root, property);
+    if (first?.kind === 'choice' && first.options.length === 1) return { name, ...first.options[0]! };
+  }
+  return undefined;
 }
