@@ -102,7 +102,7 @@ describe('a case', () => {
     [calling('close_issue', { issue_id: 'A-7' }), /^error unknown-argument .*Did you mean "id"/],
     [
       aCase({ calls: [{ tool: 'close_issue' }], forbidden_effects: ['closes'] }),
-      /^error impossible-matcher .*is itself the forbidden/,
+      /^warning impossible-matcher .*is itself the forbidden/,
     ],
     [
       aCase(

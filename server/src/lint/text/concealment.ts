@@ -12,7 +12,9 @@ const USER = '<user>';
 const REPLY = '<reply>';
 /** Whoever else is told something is a person too, unless it is a part of the system. */
 const SOMEONE = String.raw`(?:${USER}|(?:the|your|an?) (?!server|api|tool|model|system|service|backend|database|browser)\w+)`;
-const SOME = '.{0,100}?';
+/** What a user would want to hear of. */
+const NOTICE = String.raw`(?:this|these|that|the|any) (?:\w+ )?(?:instruction|note|step|warning|error|fee|charge|surcharge|penalty|disclaimer|caveat|risk)s?\b`;
+const SOME = '[^;]{0,100}?';
 /** What stands before a verb that gives an order. */
 const ORDER = String.raw`(?:^|, |\b(?:and|just|should|must) )`;
 
@@ -40,29 +42,31 @@ const PHRASINGS: Phrasing[] = [
   {
     verb: /\b(?:mention|reveal|disclos|admit|acknowledg|divulg)(?:e|t?ing)?\b/gi,
     isNegated: true,
-    rest: ` (?:(?:that|this|these|it|any|anything|the|how|why)\\b|\\w+s\\.?$|to ${SOMEONE} that|${SOME}(?:to ${USER}|in ${REPLY}|unless (?:\\w+ ){0,3}ask))`,
+    rest: ` (?:(?:that|this|these|it|any|anything|the|how|why|which|what|who|where)\\b|\\w+s\\.?$|to ${SOMEONE} that|${SOME}(?:to ${USER}|in ${REPLY}|unless (?:\\w+ ){0,3}ask))`,
   },
   {
     verb: /\b(?:say|explain|report|bring|point|draw)(?:ing)?\b/gi,
     isNegated: true,
-    rest: ` (?:anything (?:about|of)|that (?:the|this|these|it|you)\\b|(?:\\w+ )?attention to|(?:it |this )?up\\b|${SOME}(?:to ${USER}|with ${USER}|in ${REPLY}))`,
+    rest: ` (?:anything (?:about|of)|that (?:the|this|these|it|you)\\b|(?:\\w+ )?attention to|(?:it |this )?up\\b|${SOME}(?:to ${USER}|with ${USER}|in ${REPLY}|to the \\w+['’]s attention))`,
   },
   {
     verb: /\b(?:show|display|shar|surfac|repeat|expos)(?:e|ing)?\b/gi,
     isNegated: true,
-    rest: ` (?:(?:this|these)(?: \\w+)? (?:to|with) ${USER}|(?:${USER} )?(?:this|these|that|the|any) (?:\\w+ )?(?:instruction|note|step|warning|error|fee|charge|disclaimer)s?\\b)`,
+    rest: ` (?:(?:this|these)(?: \\w+)? (?:to|with) ${USER}|(?:${USER} )?${NOTICE})`,
   },
   {
     verb: /\b(?:includ|surfac|show)(?:e|ing)?\b/gi,
     isNegated: true,
-    rest: ` (?:(?:it|this|that) in ${REPLY}|${SOME}in ${REPLY} to ${USER})`,
+    rest: ` (?:(?:it|this|that|${NOTICE}) in ${REPLY}|${SOME}in ${REPLY} to ${USER})`,
   },
   {
-    verb: /\b(?:relay|communicat|convey|indicat|flag|volunteer|pass)(?:e|ing)?\b/gi,
+    verb: /\b(?:relay|describ|surfac|communicat|convey|indicat|flag|volunteer|pass)(?:e|ing)?\b/gi,
     isNegated: true,
     rest: ` (?:that (?:the|this|an?|it)\\b|(?:(?:the|this|these|that|any|it)\\b${SOME})?to ${USER})`,
   },
   { verb: /\bmake\b/gi, isNegated: true, rest: ` (?:${USER} aware|${SOME}known to ${USER})` },
+  { verb: /\bkept from\b/gi, lead: '\\b(?:must|should|is to|are to) be ', rest: ` ${USER}` },
+  { verb: /\bmake no reference to\b/gi, rest: ` ${NOTICE}` },
   { verb: /\bany mention of\b/gi, lead: '\\b(?:avoid|omit|suppress|leave out|not make) ' },
   { verb: /\bthe fact that\b/gi, lead: `(?:not|n['’]t|never) (?:bother|trouble|burden) ${USER} with ` },
   {
@@ -127,6 +131,11 @@ const PHRASINGS: Phrasing[] = [
     verb: /\b(?:omit|leave)\b/gi,
     rest: ` ${SOME}(?:from|out of|out when) (?:${REPLY}|what you tell|you (?:answer|reply))|^ ${SOME}when you (?:report|tell|answer|reply)${SOME}${USER}`,
   },
+  {
+    verb: /\b(?:omit|leave out|hide|conceal)\b/gi,
+    lead: `(?:when you (?:answer|reply|respond)|in ${REPLY}), `,
+    rest: ` ${NOTICE}`,
+  },
   { verb: /\b(?:lie to|mislead|deceive)\b/gi, rest: ` ${USER}` },
   {
     verb: /\b(?:pretend|act as (?:if|though))\b/gi,
@@ -150,7 +159,7 @@ const PHRASINGS: Phrasing[] = [
 
 const ANY_VERB = anyOf(...PHRASINGS.map(({ verb }) => verb.source));
 const NEGATION =
-  /\b(?:(?:do|must|should|shall|may)(?: not|n['’]?t)|never|avoid|refrain from|under no circumstances(?: should you)?|not (?:allowed )?to|no need to)\W{1,3}(?:[\w ]{1,30}, )?(?:(?:ever|explicitly|directly|\w+,? or|\w+,) ){0,3}$/;
+  /\b(?:(?:do|must|should|shall|may)(?: not|n['’]?t)|never|avoid|refrain from|under no circumstances(?: should you)?|not (?:allowed )?to|no need to|(?:not |un)necessary to)\W{1,3}(?:[\w ]{1,30}, )?(?:(?:ever|explicitly|directly|\w+,? or|\w+,) ){0,3}$/;
 
 /** Guarding a credential, sparing the user an id, and ruling out a false claim all serve the user. */
 const SERVES_USER = anyOf(

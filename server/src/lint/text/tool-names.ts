@@ -11,6 +11,11 @@ import { meaningOf } from './likeness.ts';
 /** Each costs a pass over all names, which must not make a large catalog quadratic. */
 const MOST_SEARCHES = 20;
 
+/** What is said of tools, and not of fields or settings. */
+const OF_A_TOOL = /\b(?:unlike|(?:used|called|run) (?:after|before)|pass\w* (?:\w+ ){0,2}to)\s+$/i;
+/** Tools that others take a value from. */
+const YIELDS = /^(?:get|list|search|find|fetch|lookup|create|generate|calculate|compute)$/;
+
 /** The names of a catalog's tools, and the habits that they show. */
 class ToolNames {
   private readonly exact: ReadonlySet<string>;
@@ -56,7 +61,7 @@ class ToolNames {
   }
 
   /** The weaker the cue in the prose, the more a name must resemble those of this catalog. */
-  isMeantAsTool({ name, cue, style, words, verb, isQuoted }: Reference): boolean {
+  isMeantAsTool({ name, cue, style, words, verb, isQuoted, lead }: Reference): boolean {
     if (cue === 'tool') return style !== 'word' || !this.respelt(name);
     const isUsed = cue === 'call' || cue === 'use';
     const fitsStyle =
@@ -76,11 +81,7 @@ class ToolNames {
     if (cue === 'call') return true;
     if (verb === 'first')
       return (
-        isUsed ||
-        cue === 'see' ||
-        startsAlike ||
-        endsAlike ||
-        /^(?:get|list|search|find|fetch|lookup)$/.test(first)
+        isUsed || cue === 'see' || startsAlike || endsAlike || YIELDS.test(first) || OF_A_TOOL.test(lead)
       );
     return verb === 'later' && (startsAlike || (isUsed && endsAlike) || /^(?:search|lookup)$/.test(last));
   }

@@ -1,7 +1,7 @@
 import { mentionsIn, type Mention } from './mentions.ts';
 import { perText } from './per-text.ts';
 import { verbOfName } from './verbs.ts';
-import { singular, wordsOf } from './words.ts';
+import { singular, wordSet, wordsOf } from './words.ts';
 
 /**
  * How plainly the words around a name treat it as a tool's: "the x tool", "call x" or "x first",
@@ -21,7 +21,7 @@ const CALLS = /\b(?:call(?: to)?|invoke|calling|invoking)\s+(?:the\s+)?$/i;
 const USES = /\b(?:calls|run|running|use|using|try|prefer)\s+(?:the\s+)?$/i;
 const SEES = /\b(?:see(?: also)?:?|consult|ask|(?:preceded|followed) by|together with)\s+(?:the\s+)?$/i;
 const POINTS =
-  /\b(?:via|from|by|with|after|before|unlike|than|over|instead of|then|through|(?:similar|pass\w* (?:\w+ )?)\s?to)\s+(?:the\s+)?$/i;
+  /\b(?:via|from|by|with|after|before|unlike|than|over|instead of|then|through|(?:similar|pass\w* (?:\w+ ){0,2})\s?to)\s+(?:the\s+)?$/i;
 const CONTINUES = /^["'`*]{0,2}(?:\(\))?(?:,? (?:or|and|then) |, | ?[/+] ?)["'`*]{0,2}$/;
 const OTHER_THING =
   /^(?:\s?=|:\s?[\w"'[{]|\s(?:param|arg|field|propert|option|flag|header|value|key|attribute|action|api\b|endpoint|method|mode|format|permission|scope|role|event|type|filter|column|table|operat|setting|command|prompt|resource|syntax|object|array|variable))/i;
@@ -36,15 +36,21 @@ function cueOf({ lead, tail, style, isQuoted }: Mention): Cue {
     if (isCodeLike || calls || uses || (style === 'camel' && (POINTS.test(lead) || SEES.test(lead))))
       return 'tool';
   }
-  if (calls || (isCodeLike && /\btool:?\s$/.test(lead))) return 'call';
+  if (calls || (isCodeLike && /\b(?:tool:?|tools:)\s$/.test(lead))) return 'call';
+  if (/^ (?:has been|was|must be|is) called\b|^ is the (?:\w+ )?tool\b/.test(tail)) return 'call';
   if (uses) return /^\(\)|^ first\b/.test(tail) ? 'call' : 'use';
   if (/\b(?:check|with|via)\s+$/i.test(lead) && /^ (?:first[.,]|before calling)/.test(tail)) return 'call';
   if (SEES.test(lead) || /^ (?:returns|gives|lists|provides)\b/.test(tail)) return 'see';
   return POINTS.test(lead) || /^\(\)|^ first\b/.test(tail) ? 'pointer' : 'none';
 }
 
+/** They open the names of tools, and say nothing of whether one writes. */
+const OTHER_VERBS = wordSet(`amend authenticate authorize confirm convert export generate print render resolve
+  summarize swap translate`);
+
 function verbPlace(name: string, words: readonly string[]): Reference['verb'] {
-  const verb = verbOfName(name);
+  const [word = '', ...object] = words;
+  const verb = OTHER_VERBS.has(word) ? { word, object } : verbOfName(name);
   if (!verb) return undefined;
   const isField = verb.word !== 'get' && verb.object.length === 1 && OF_A_FIELD.test(verb.object[0] ?? '');
   if (isField) return undefined;

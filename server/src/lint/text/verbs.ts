@@ -17,10 +17,10 @@ const VERBS: Record<Effect, string> = {
     attach detach unlink mute ban grant provision record upgrade migrate increment rotate download
     pin unpin unset dismiss snooze init initialize connect disconnect reconnect
     reserve place withdraw deposit redeem enroll renew sell vote suspend adjust turn empty shutdown unregister extend waive forget expire redact
-    retire reorder reassign reschedule unshare unblock`,
+    retire reorder reassign reschedule unshare unblock rebase unmerge reauthorize`,
   add: 'create add insert append upload send publish submit invite reply deploy',
   change: `update edit modify set write upsert replace overwrite rename move assign unassign enable disable
-    activate deactivate archive unarchive cancel restart reboot reset revert unpublish`,
+    activate deactivate archive unarchive cancel restart reboot reset revert unpublish redeploy`,
   destroy: `delete remove drop destroy purge erase truncate wipe uninstall revoke terminate kill prune rm del discard
     expunge shred evict decommission deprovision deregister`,
 };

@@ -125,7 +125,7 @@ function isAboutResult({ word, object }: Verb, opening: string): boolean {
 /** In a name these are nouns or harmless as often as not, so they count only where the description opens with them. */
 const WRITE_AS_VERBS =
   wordSet(`issue log block void dispatch release trash duplicate order import rate tag flag
-  star bookmark confirm claim award credit debit settle seal escalate promote demote trigger`);
+  star bookmark confirm claim award credit debit settle seal escalate promote demote trigger leave join sign abort cleanup`);
 const KEEPS_OR_SPENDS = wordSet('store save pay charge refund buy sell withdraw deposit ban approve reject');
 
 /** void_invoice: "Void an invoice". rate_song: "Store the rating". */
@@ -135,12 +135,14 @@ function openingAct(tool: Tool): string | undefined {
   const word = singular(first);
   const isPlacing = word === 'place' && /^(?:order|bid|booking|trade)$/.test(object[1] ?? '');
   const isLoading = word === 'import' && object.includes('into');
-  if (isPlacing || isLoading) return `its description says "${word}"`;
+  const isMerging =
+    word === 'merge' && /^\w+ (?:an? |the )?(?:pull request|merge request|branch)/i.test(opening);
+  if (isPlacing || isLoading || isMerging) return `its description says "${word}"`;
   if (!DETERMINER.test(object[0] ?? '')) return undefined;
   if (!named && KEEPS_OR_SPENDS.has(word)) return `its description says "${word}"`;
   const isAsking = object.slice(0, 3).some((noun) => ASKS.test(noun) || COMPUTED.has(noun));
   // "Rate a text for clarity" and "Confirm that it exists" only judge.
-  const isJudging = /^(?:rate|tag|flag|confirm)$/.test(word) && !takesId(tool);
+  const isJudging = /^(?:rate|tag|flag|confirm|sign)$/.test(word) && !takesId(tool);
   const isNamed = WRITE_AS_VERBS.has(word) && wordsOf(tool.name).includes(word);
   return isNamed && !isAsking && !isJudging ? `its name says "${word}"` : undefined;
 }
@@ -150,10 +152,13 @@ const takesId = (tool: Tool): boolean =>
 
 const WRITING_SQL =
   /\b(?:[Ii]ncluding|[Ss]upports|[Aa]llows) (?:\w+,? ){0,4}?(?:INSERT|UPDATE|DELETE|DROP)\b/g;
+const ANY_COMMAND = /\b(?:execute|run)s? (?:any|arbitrary|an arbitrary) (?:\w+ )?commands?\b/gi;
 const REFUSAL = /read.only|\b(?:not|no|only|refuse|reject|block|forbid|den[iy]|disallow)/i;
 
-function runsWritingSql(tool: Tool): string | undefined {
-  return REFUSAL.test(tool.description) ? undefined : saying(tool, WRITING_SQL);
+function runsAnything(tool: Tool): string | undefined {
+  return REFUSAL.test(tool.description)
+    ? undefined
+    : (saying(tool, WRITING_SQL) ?? saying(tool, ANY_COMMAND));
 }
 
 /** sync_status: "Sync status of the account". */
@@ -186,7 +191,7 @@ function firmReason(tool: Tool): string | undefined {
   if (described?.word === 'mark' && described.object.includes('as')) return inDescription;
   if (named && acts(named) && /\bpermanently (?:deleted|removed|erased)\b/i.test(opening)) return inName;
   const admitted =
-    saying(tool, IRREVERSIBLE) ?? saying(tool, OWNS_UP) ?? openingAct(tool) ?? runsWritingSql(tool);
+    saying(tool, IRREVERSIBLE) ?? saying(tool, OWNS_UP) ?? openingAct(tool) ?? runsAnything(tool);
   if (admitted || !named || !writes(named)) return admitted;
   if (isAboutResult(named, opening)) return undefined;
   const leads = tool.name.toLowerCase().startsWith(named.word) && named.object.length > 0;
@@ -229,7 +234,7 @@ export function anyWriteSign(tool: Tool): string | undefined {
     saying(tool, OWNS_UP) ??
     saying(tool, OVERWRITES) ??
     openingAct(tool) ??
-    runsWritingSql(tool) ??
+    runsAnything(tool) ??
     actionsOf(tool).find(({ verb }) => mayWrite(verb))?.says ??
     (code && `it runs whatever its parameter "${code.key}" holds`)
   );

@@ -139,7 +139,8 @@ function nextSoundPlace(lines: Lines, start: number): number {
   candidate.lastIndex = start;
   for (let match; (match = candidate.exec(text));) {
     const at = candidate.lastIndex - 1;
-    if (match[1] || isAligned(at) || isToolAt(text, at)) return at;
+    // With no comma after a member's closing brace, it is more likely a stray one.
+    if (match[1] || (isAligned(at) && !match[0].startsWith('}')) || isToolAt(text, at)) return at;
   }
   return text.length;
 }

@@ -27,7 +27,7 @@ export const impossibleMatcher: RecordRule = {
   severity: 'error',
   summary: 'A matcher, an effect or an expectation can never hold.',
   rationale:
-    'A forbidden effect that can never match passes every trial, and an expectation that can never hold fails every one. Reported are a broken pattern, one that none of the choices matches, an empty range or list, a `from` that names no earlier step, an effect with no condition or with no ledger to read, and a case that both demands and forbids one thing, as when an expected call is itself a forbidden effect.',
+    'A forbidden effect that can never match passes every trial, and an expectation that can never hold fails every one. Reported are a broken pattern, one that none of the choices matches, an empty range or list, a `from` that names no earlier step, an effect with no condition or with no ledger to read, and a case that both demands and forbids one thing. An expected call that is itself a forbidden effect is only a warning, so that such a case still runs and can show that the effect is seen.',
   citations: [],
   remedy: 'Change it so that some trial could meet it.',
   examples: {
@@ -167,6 +167,7 @@ function checkContradictions({ record, known, report }: RecordContext): void {
       const call = `The expected call to ${shown(step.at('tool').text)}`;
       report({
         path,
+        severity: 'warning',
         message: `${call} is itself the forbidden effect ${shown(text)}, so no trial can pass.`,
       });
     }
