@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { advice } from '../../formats/advice.ts';
 import type { Cassette } from '../../agent/cassettes.ts';
 import { additionsOf, unsetIn, variablesOf, type Conditions } from '../../agent/conditions.ts';
@@ -12,6 +13,7 @@ import { FIXED, type Obstacle, type PlannedTrial, type Run } from './state.ts';
 import { maySetUpUnasked, surveyAll, type Survey } from './survey.ts';
 import type { ReadyTrial } from './trial.ts';
 
+const FILES_AT_ONCE = 16;
 const DAY_MS = 86_400_000;
 const RECORD = advice({ terminal: 'Record it with --mode live.', editor: 'Record it with a live run.' });
 
@@ -97,9 +99,10 @@ function playBack(run: Run, trial: PlannedTrial, cassette: Cassette): Cassette {
 async function recordedTrials(run: Run): Promise<RecordedTrial[]> {
   const { models, repeat: repeats } = run.settings;
   const trials: RecordedTrial[] = [];
-  for (const selected of run.cases) {
+  const read = await pLimit(FILES_AT_ONCE).map(run.cases, (each) => run.cassettes.ofCase(each.case.case_id));
+  for (const [index, selected] of run.cases.entries()) {
     const isFixed = selected.case.fixed_calls !== undefined;
-    const all = (await run.cassettes.ofCase(selected.case.case_id)).filter(
+    const all = read[index]!.filter(
       ({ start }) => start.surface_name === run.surfaceName && (start.model === FIXED) === isFixed,
     );
     const byModel = groupBy(all, ({ start }) => start.model);

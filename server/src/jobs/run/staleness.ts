@@ -1,5 +1,4 @@
 import { digestOf } from '../../agent/digest.ts';
-import { PortablePaths } from '../../agent/portable-paths.ts';
 import { settingsOf } from '../../agent/settings.ts';
 import { systemText } from '../../agent/system-text.ts';
 import type { Digests } from '../../formats/trial.ts';
@@ -24,8 +23,7 @@ export function caseDigests(
 ): Omit<Digests, keyof Survey['digests']> {
   const { request, fixed_calls, faults } = selected.case;
   const { principal, fixture } = selected.conditions;
-  const paths = PortablePaths.ofWorkspace(run.settings.root);
-  const digest = (...parts: unknown[]): string => digestOf(paths.hide(run.context.redact(parts)));
+  const digest = (...parts: unknown[]): string => digestOf(run.paths.hide(run.context.redact(parts)));
   const isFixed = model === FIXED;
   return {
     request: digest(

@@ -1,5 +1,6 @@
 import { Cassettes } from '../../agent/cassettes.ts';
 import type { Conditions } from '../../agent/conditions.ts';
+import { PortablePaths } from '../../agent/portable-paths.ts';
 import type { Config } from '../../formats/config.ts';
 import type { Finding } from '../../formats/finding.ts';
 import type { JobContext } from '../../formats/job.ts';
@@ -54,6 +55,8 @@ export class Run implements RunInputs {
   declare readonly toolsFile?: CatalogText;
   readonly stages: Stages;
   readonly cassettes: Cassettes;
+  /** Of the workspace. */
+  readonly paths: PortablePaths;
   /** The last word on each principal and fixture. */
   readonly surveyed = new Map<Conditions, Surveyed>();
   /** What is amiss in the cases, short of an error. */
@@ -74,6 +77,7 @@ export class Run implements RunInputs {
     const { settings, config } = inputs;
     this.stages = new Stages(server?.target.launch, settings, config.confirmation, context);
     this.cassettes = new Cassettes(settings.root);
+    this.paths = PortablePaths.ofWorkspace(settings.root);
   }
 
   get surveys(): Survey[] {

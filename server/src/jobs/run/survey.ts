@@ -138,9 +138,7 @@ function describe(run: Run, catalog: Catalog, capabilities: Set<string>, { fixtu
   );
 
   const hide = <T extends object>(value: T): T =>
-    PortablePaths.ofWorkspace(settings.root).hide(
-      new PortablePaths({ trialDir: fixture.folder }).hide(value),
-    );
+    run.paths.hide(new PortablePaths({ trialDir: fixture.folder }).hide(value));
   // Some servers list in another order each time.
   const entries = hide([
     ...catalog.tools,
