@@ -201,6 +201,11 @@ test('an outage replaces no cassette, and a damaged one is named', async () => {
   const damaged = await run(['--out', 'out.json']);
   expect([damaged.status, damaged.stderr]).toEqual([2, expect.stringContaining(`${file}:2: `)]);
   expect(JSON.parse(read('out.json')).status).toBe('failed');
+
+  writeFileSync(join(root, file), good.replace('cassette/1', 'cassette/2'));
+  const [newer, overCases] = await Promise.all([run([]), run(['--out', 'suite.cases.json'])]);
+  expect(newer.stderr).toContain('"mcp-assay.cassette/2"');
+  expect([overCases.status, JSON.parse(read('suite.cases.json'))]).toEqual([2, { cases }]);
 });
 
 test('a server that does not start is exit 3, and costs nothing', async () => {

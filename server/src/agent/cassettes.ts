@@ -4,10 +4,12 @@ import { join } from 'node:path';
 import { InputError } from '../formats/errors.ts';
 import { FORMATS, SHARED_FOLDER } from '../formats/names.ts';
 import { TrialEvent, type TrialStart } from '../formats/trial.ts';
+import { clip } from '../formats/words.ts';
 import { readText, workspacePath } from '../workspace/files.ts';
 import { localPath, makeLocalPart } from '../workspace/local-folder.ts';
 import { writeText } from '../workspace/write.ts';
 import { digestOf } from './digest.ts';
+import { parseObject } from './ledger-file.ts';
 import { PortablePaths } from './portable-paths.ts';
 
 const LONGEST_NAME = 60;
@@ -79,6 +81,9 @@ export class Cassettes {
       throw new InputError(`${file}:${line}: ${cause} Remove the cassette, or record it again in live mode.`);
     };
     const lines = this.paths.restoreIn(await readText(path, file)).split('\n');
+    const format = parseObject(lines[0]!)?.format;
+    if (typeof format === 'string' && format !== FORMATS.cassette)
+      refuse(1, `The format is "${clip(format, 80)}", and this version reads "${FORMATS.cassette}".`);
     const events = lines.flatMap((line, index) => {
       if (line.trim() === '') return [];
       return parseEvent(line) ?? refuse(index + 1, `This is no event of the format ${FORMATS.cassette}.`);
@@ -91,11 +96,7 @@ export class Cassettes {
 }
 
 function parseEvent(line: string): TrialEvent | undefined {
-  try {
-    // zod's copy would lose an argument that is called __proto__.
-    const event = JSON.parse(line) as TrialEvent;
-    return TrialEvent.safeParse(event).success ? event : undefined;
-  } catch {
-    return undefined;
-  }
+  // zod's copy would lose an argument that is called __proto__.
+  const event = parseObject(line);
+  return TrialEvent.safeParse(event).success ? (event as TrialEvent) : undefined;
 }

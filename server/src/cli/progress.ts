@@ -1,6 +1,6 @@
 import type { JobEvent } from '../formats/events.ts';
 import type { TrialReport } from '../formats/run-report.ts';
-import { clip, count } from '../formats/words.ts';
+import { clip, count, dollars } from '../formats/words.ts';
 import { printable } from '../report/printable.ts';
 import { colorsFor, printAside } from './output.ts';
 
@@ -44,7 +44,7 @@ export class Progress {
     if (!calls_server && mode !== 'schema') return;
     this.trials = { planned: trials.length, judged: 0 };
     const cost = estimate?.cost_usd
-      ? `, for about $${estimate.cost_usd.toFixed(3)} of at most $${estimate.cap_usd}`
+      ? `, for about ${dollars(estimate.cost_usd)} of at most ${dollars(estimate.cap_usd)}`
       : '';
     this.print(`Running ${count(trials.length, 'trial')}${cost}.`);
     this.begin('Waiting for the trials');

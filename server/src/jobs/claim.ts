@@ -1,4 +1,5 @@
 import { Cassettes, type Cassette } from '../agent/cassettes.ts';
+import { PortablePaths } from '../agent/portable-paths.ts';
 import type { ClaimsReport } from '../formats/claims.ts';
 import type { Config } from '../formats/config.ts';
 import { EXIT } from '../formats/errors.ts';
@@ -27,7 +28,7 @@ export interface ClaimRequest {
 }
 
 interface Setting {
-  settings: ClaimRequest;
+  paths: PortablePaths;
   config: Config;
   context: JobContext;
 }
@@ -36,10 +37,11 @@ interface Setting {
 export async function claim(request: ClaimRequest, context: JobContext): Promise<JobResult<ClaimsReport>> {
   const config = await loadConfig(request.root, request.configFile);
   const store = new Cassettes(request.root);
+  const paths = PortablePaths.ofWorkspace(request.root);
   const judged: JudgedCassette[] = [];
   for (const selected of await selectCases(request, config, context)) {
     const stored = await store.ofCase(selected.case.case_id);
-    judged.push(...judgeStored(selected, stored, { settings: request, config, context }));
+    judged.push(...judgeStored(selected, stored, { paths, config, context }));
   }
   const report = buildClaimsReport(judged);
   const outcomes = new Set(judged.map(({ trial }) => trial.outcome));

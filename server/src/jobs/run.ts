@@ -36,7 +36,7 @@ export interface Measured extends JobResult<RunReport> {
 /** The job: runs the cases, and keeps the report in the local folder and in `out`. */
 export async function runCases(request: RunRequest, context: JobContext): Promise<JobResult<RunReport>> {
   const parts: RunParts = { mode: request.mode ?? 'replay', startedAt: new Date().toISOString() };
-  const out = request.out === undefined ? undefined : new OutFile(request.root, request.out);
+  const out = request.out === undefined ? undefined : new OutFile(request, request.out);
   await out?.begin(buildRunReport({ ...parts, status: 'running' }));
   const { exitCode, error, report } = await measure(request, context).catch(async (cause: unknown) => {
     const message = context.signal.aborted ? 'The run was cancelled.' : failure(cause).error;

@@ -84,7 +84,7 @@ export function addRun(program: Command): void {
 }
 
 function requestOf(files: string[], options: RunOptions): RunRequest {
-  const listed = options.models?.split(',').flatMap((spec) => spec.trim() || []);
+  const listed = (options.model?.join() ?? options.models)?.split(',').flatMap((spec) => spec.trim() || []);
   return {
     ...options,
     ...serverRequest(options),
@@ -92,7 +92,7 @@ function requestOf(files: string[], options: RunOptions): RunRequest {
     cases: options.case,
     categories: options.category,
     partitions: options.partition,
-    models: options.model ?? (listed?.length ? listed : undefined),
+    models: listed?.length ? listed : undefined,
     maxAgeDays: options.maxAge,
     pauseMs: options.pause && options.pause * 1000,
     retryWaitMs: options.retryWait && options.retryWait * 1000,

@@ -1,10 +1,12 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { messageOf } from '../../formats/errors.ts';
-import type { JobContext } from '../../formats/job.ts';
+import { InputError, messageOf } from '../../formats/errors.ts';
+import type { JobContext, RunRequest } from '../../formats/job.ts';
+import { CASE_FILES, CONFIG_FILE } from '../../formats/names.ts';
 import type { RunReport } from '../../formats/run-report.ts';
 import { runMarkdown } from '../../report/run-markdown.ts';
+import { isNamed } from '../../workspace/find-files.ts';
 import { makeLocalPart } from '../../workspace/local-folder.ts';
 import { RUN_NAME } from '../../workspace/past-runs.ts';
 import { writeText } from '../../workspace/write.ts';
@@ -18,8 +20,14 @@ export class OutFile {
   private readonly file: string;
   private onExit?: () => void;
 
-  constructor(root: string, name: string) {
+  constructor({ root, files, toolsFile, configFile = CONFIG_FILE }: RunRequest, name: string) {
     this.file = resolve(root, name);
+    // As in `run --out suite.cases.json`, where the report's own name was forgotten.
+    const isInput = [...files, configFile, toolsFile ?? []]
+      .flat()
+      .some((input) => resolve(root, input) === this.file);
+    if (isInput || isNamed(name, CASE_FILES))
+      throw new InputError(`--out would replace ${name}, which a run reads. Give the report another name.`);
   }
 
   async begin(placeholder: RunReport): Promise<void> {

@@ -17,7 +17,7 @@ const NAMES: Record<keyof Digests, string> = {
 
 /** Of all that shapes a trial but the catalog. `expected` does not: the model never sees it. */
 export function caseDigests(
-  run: Pick<Run, 'config' | 'context' | 'surface'> & { settings: { root: string } },
+  run: Pick<Run, 'config' | 'context' | 'surface' | 'paths'>,
   selected: SelectedCase,
   model: string,
 ): Omit<Digests, keyof Survey['digests']> {
