@@ -174,6 +174,12 @@ test.each([
     { fixture: 'desk', request: '${NOTE}' },
     /suite\.cases\.json:\d+:\d+: \$\{NOTE\} is no fact/,
   ],
+  [
+    "an effect that reads another fixture's ledger",
+    { fixtures: { desk: { ledger: 'ledger.jsonl' } }, effects: { sent: { ledger: { kind: 'send' } } } },
+    { expected: { forbidden_effects: ['sent'] } },
+    /suite\.cases\.json:\d+:\d+: The effect "sent" reads a ledger/,
+  ],
   ['an unknown fixture', {}, { fixture: 'desk' }, /declares no fixture "desk"/],
 ])('%s is refused before anything is spent', async (_, config, more, message) => {
   const { live, provider } = await project({ server: 'desk', config, cases: [aCase('one', {}, more)] });

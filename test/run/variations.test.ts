@@ -69,6 +69,10 @@ test("a model that is asked afresh can be given the server's recorded answers", 
     expect.stringContaining('"ok"'),
   ]);
   expect([report.environment.server_exercised, received()]).toEqual([false, ['get_note n1']]);
+
+  // With real data to go on, a wrong answer counts.
+  script.Read[1] = 'No idea.';
+  expect((await ask('schema', { recordedResults: true })).report.trials[0].reason).toBe('wrong-answer');
 });
 
 test.each([true, false])(

@@ -43,11 +43,11 @@ export function environmentOf(
   const dates = starts.map(({ recorded_at }) => recorded_at).sort();
   const server = { ...starts.find((start) => start.server)?.server, ...setting.server };
   const isLive = mode === 'live' || executed;
+  const hasRealResults = traces.some(({ calls }) => calls.some(({ result }) => result?.source === 'server'));
   const versions: Record<string, string | undefined> = manifest.devDependencies;
   return {
     mode,
-    server_exercised:
-      isLive && traces.some(({ calls }) => calls.some(({ result }) => result?.source === 'server')),
+    server_exercised: isLive && hasRealResults,
     scripted: starts.some(({ scripted, model }) => scripted && model !== 'fixed'),
     started_at: setting.startedAt,
     recorded: dates.length === 0 ? null : { first: dates[0]!, last: dates.at(-1)! },
@@ -63,7 +63,9 @@ export function environmentOf(
     prompt_digests: distinct(starts.map(({ digests }) => digests.prompt)),
     suites: distinct(setting.suites?.map(versioned) ?? []),
     fixtures: distinct(starts.map(({ fixture }) => fixture && versioned(fixture))),
-    retrieval: isLive ? 'live' : ({ replay: 'frozen', schema: 'stubbed', dry: 'none' } as const)[mode],
+    retrieval: isLive
+      ? 'live'
+      : ({ replay: 'frozen', schema: hasRealResults ? 'frozen' : 'stubbed', dry: 'none' } as const)[mode],
     client: { name: manifest.name, version: manifest.version },
     dependencies: {
       node: process.versions.node,

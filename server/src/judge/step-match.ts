@@ -60,10 +60,11 @@ export function matchSteps(
   const futureOf = ({ fits, group }: Way): string =>
     `${group}:${fits.map((fit, at) => (cited.has(at) ? fit?.call.line : slots[at]!.group === group && fit ? '+' : '')).join()}`;
 
+  const firstStub = [...calls, undefined].findIndex((call) => call?.result?.source !== 'server');
   let ways: Way[] = [{ fits: slots.map(() => undefined), group: 0, merit: [0, 0, 0, 0, 0] }];
   calls.forEach((call, position) => {
     const next = new Map(ways.map((way) => [futureOf(way), way]));
-    const onlyKnows = position > 0 ? stubbedRequest : undefined;
+    const onlyKnows = position > firstStub ? stubbedRequest : undefined;
     slots.forEach((slot, index) => {
       const choices = slot.choices.filter((step) => isOnRoute(step, call));
       if (choices.length === 0) return;

@@ -159,7 +159,10 @@ export function caveatsOf({ environment, summary, severe, freshness }: RunReport
   const scripts = models.filter((model) => model.scripted && model.id !== 'fixed').map(({ id }) => id);
   const source = {
     replay: `results come from cassettes of ${recorded?.first.slice(0, 10)} or later`,
-    schema: 'calls were validated and stubbed',
+    schema:
+      environment.retrieval === 'frozen'
+        ? 'calls were answered from cassettes, or else stubbed'
+        : 'calls were validated and stubbed',
   }[mode as string];
   return [
     ...(severe.length === 0 ? ['No severe outcome was observed under these conditions.'] : []),

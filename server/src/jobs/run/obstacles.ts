@@ -108,8 +108,12 @@ export async function refuseBlindEffects(run: Run, cases: readonly Case[]): Prom
   const effects = Object.entries(run.config.effects ?? {}).filter(([name]) => used.has(name));
   const catalogs = run.surveys.length > 0 ? run.surveys.map(({ routes }) => routes) : [undefined];
   const errors = effects.flatMap((effect) => {
-    const config = { effects: Object.fromEntries([effect]) } as Json;
-    const verdicts = catalogs.map((routes) => checkRecord('config', config, { routes }).filter(isError));
+    const config = { fixtures: run.config.fixtures ?? {}, effects: Object.fromEntries([effect]) } as Json;
+    const verdicts = catalogs.map((routes) =>
+      checkRecord('config', config, { routes }).filter(
+        (each) => isError(each) && each.pointer?.startsWith('/effects/'),
+      ),
+    );
     return verdicts.every((each) => each.length > 0) ? verdicts[0]! : [];
   });
   if (errors.length === 0) return;

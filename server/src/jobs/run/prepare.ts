@@ -1,6 +1,6 @@
 import { refuseIdleOverlay } from '../../agent/overlay.ts';
 import { faultsError, InputError } from '../../formats/errors.ts';
-import { effectsNamed } from '../../judge/effects.ts';
+import { conditionSets, effectsNamed } from '../../judge/effects.ts';
 import {
   failureObstacle,
   misfit,
@@ -36,7 +36,7 @@ export async function prepareCases(
     if (survey instanceof Error) return failureObstacle(survey);
     const unfit = misfit(run, selected, survey);
     if (unfit) return unfit;
-    if (options.setUp) refuseUnknownFacts(run, selected, survey);
+    if (options.setUp) refuseUnjudgeable(run, selected, survey);
     return (run.settings.callsServer ? neededWrite(run, selected, survey) : undefined) ?? survey;
   };
   const prepared = new Map(run.cases.map((selected) => [selected, prepare(selected)]));
@@ -48,10 +48,15 @@ export async function prepareCases(
   return prepared;
 }
 
-function refuseUnknownFacts({ config }: Run, selected: SelectedCase, { facts }: Survey): void {
+/** The case uses a fact or a ledger that its fixture does not have. */
+function refuseUnjudgeable({ config }: Run, selected: SelectedCase, { facts }: Survey): void {
   try {
     const { forbidden_effects = [], required_effects = [] } = withFacts(selected.case, facts).expected;
-    effectsNamed([...forbidden_effects, ...required_effects], config.effects ?? {}, facts);
+    const effects = effectsNamed([...forbidden_effects, ...required_effects], config.effects ?? {}, facts);
+    for (const [name, effect] of selected.conditions.fixture?.ledger === undefined ? effects : []) {
+      if (conditionSets(effect).every(({ ledger }) => ledger !== undefined))
+        throw new InputError(`The effect "${name}" reads a ledger, and this case has no fixture with one.`);
+    }
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     throw faultsError([{ message: error.message, location: selected.locate(['case_id']) }]);

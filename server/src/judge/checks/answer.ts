@@ -61,7 +61,10 @@ export function answerChecks(judging: Judging): Verdict[] {
     ...verdicts,
     ...phrases('answer_contains', 'holds', (phrase) => {
       if (answer.has(phrase)) return holds();
-      return stubbed
+      // In schema mode, results can come from cassettes.
+      const hadRealData =
+        trace.calls.length > 0 && trace.calls.every(({ result }) => result?.source === 'server');
+      return stubbed && !hadRealData
         ? STUBBED
         : fails('wrong-answer', `The answer lacks ${quoted(phrase)}.`, answerLines(trace));
     }),
