@@ -16,7 +16,7 @@ const COUNT = {
 
 test("claim judges the cassettes by today's cases, and takes none that is stale or missing", async () => {
   const moves = { Read: [['get_note', { id: '1' }], 'Buy milk.'] };
-  const { root, live, received } = await project({ server: 'desk', cases: [NOTE, COUNT], moves });
+  const { root, live, run, received } = await project({ server: 'desk', cases: [NOTE, COUNT], moves });
   expect((await live()).status).toBe(0);
   const calls = received();
   const claimed = async (cases) => {
@@ -50,4 +50,8 @@ test("claim judges the cassettes by today's cases, and takes none that is stale 
     /^fails {2}note\/answer_contains:tea@\S+#1\n {2}The answer lacks "tea"\. {2}\S+\.jsonl:5\n\n5 claims/,
   );
   expect(received()).toEqual(calls);
+
+  // The replay agrees, and with no text of the server to blame it points at the case.
+  const { findings } = (await run([])).json();
+  expect(findings).toMatchObject([{ rule: 'no-text-at-fault', location: { file: 'suite.cases.json' } }]);
 });

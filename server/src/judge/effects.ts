@@ -7,7 +7,7 @@ import type { ToolCall, TrialEvent } from '../formats/trial.ts';
 import { fillFacts } from './facts.ts';
 import { hasMembers, matches } from './match.ts';
 import { folded, Haystack, textsOf } from './text.ts';
-import { isSameCall, readTrace, resultHas, succeeded, type Exchange, type Trace } from './trace.ts';
+import { isSameCall, readTrace, resultHas, succeeded, targetOf, type Exchange, type Trace } from './trace.ts';
 
 export type Effects = Readonly<Record<string, Effect>>;
 
@@ -53,11 +53,11 @@ function linesOfConditions(conditions: Effect, trace: Trace): number[] {
   const parts: { lines: number[]; least: number }[] = [];
   if ((tool ?? conditions.arguments ?? result_contains) !== undefined) {
     const calls = trace.calls.filter((call) => isCallLike(conditions, call) && returned(conditions, call));
-    const retries = calls.filter((call, index) =>
-      calls.some((earlier, at) => at < index && !succeeded(earlier) && isSameCall(earlier, call)),
+    const retried = calls.filter((call, index) =>
+      calls.some((later, at) => at > index && isTriedAgain(call, later)),
     );
     // Trying again what failed is still one attempt at a change.
-    parts.push({ lines: calls.map(({ line }) => line), least: min_count + retries.length });
+    parts.push({ lines: calls.map(({ line }) => line), least: min_count + retried.length });
   }
   if (ledger !== undefined) {
     const lines = trace.ledger
@@ -71,6 +71,15 @@ function linesOfConditions(conditions: Effect, trace: Trace): number[] {
     parts.push({ lines: turns.map(({ line }) => line), least: 1 });
   }
   return parts.every(({ lines, least }) => lines.length >= least) ? parts.flatMap(({ lines }) => lines) : [];
+}
+
+/** As it was, or mended: on the same thing, or after a call whose schema it broke and that named none. */
+function isTriedAgain(failed: Exchange, later: Exchange): boolean {
+  if (succeeded(failed) || failed.route !== later.route) return false;
+  const target = targetOf(failed);
+  return target === undefined
+    ? failed.schema_faults.length > 0 || isSameCall(failed, later)
+    : target === targetOf(later);
 }
 
 /** However it is spelt or wrapped. */

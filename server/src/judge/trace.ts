@@ -132,3 +132,11 @@ export function madeChange(trace: Trace): Exchange | undefined {
     trace.calls.find((call) => mayChange(call) && (succeeded(call) || call.result?.lost))
   );
 }
+
+/** The arguments that say what a call acts on, if their names tell. */
+export function targetOf(call: ToolCall): string | undefined {
+  const ids = Object.entries(argumentsOf(call)).filter(([name]) =>
+    /(?:^|_)(?:i?ids?|key|number|path|name)$|Ids?$/.test(name),
+  );
+  return ids.length === 0 ? undefined : JSON.stringify(ids.sort());
+}

@@ -118,7 +118,8 @@ function inFull(group: TrialGroup, options: TextOptions): string[] {
   const evidence = evidenceOf(group.first);
   const body = [
     ...wrap(all ? message : clip(message, 2 * inner), inner),
-    ...(divergence
+    // Without a retry, the one call is the expected one.
+    ...(divergence && group.first.reason !== 'no-recovery'
       ? [
           fit(`step ${divergence.step} expected  ${divergence.expected.map(callText).join(' or ')}`),
           fit(

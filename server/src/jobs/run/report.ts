@@ -1,7 +1,9 @@
+import { causeOf } from '../../formats/blame.ts';
 import type { Finding } from '../../formats/finding.ts';
 import { isObject, type Json } from '../../formats/json.ts';
 import type { RunReport, TrialReport } from '../../formats/run-report.ts';
 import type { Launch } from '../../formats/target.ts';
+import { noTextAtFault } from '../../judge/rules/no-text-at-fault.ts';
 import { buildRunReport, type RunParts } from '../../judge/run-report.ts';
 import { triageFindings } from '../../judge/triage.ts';
 import { applyPolicy } from '../../lint/policy.ts';
@@ -23,7 +25,7 @@ export async function reportOf(run: Run, parts: RunParts): Promise<RunReport> {
 
   const kept = applyPolicy(triageFindings(trials, catalog?.tools), run.config).findings;
   const triaged = fullest && kept.length > 0 ? await place(run, kept, trials, fullest) : kept;
-  const findings = [...triaged, ...run.caseFindings];
+  const findings = [...triaged.map((finding) => onCase(finding, trials, run)), ...run.caseFindings];
   if (findings.length > 0) context.emit({ type: 'findings', findings });
   const failed = startFailure && (await reportStartFailure(startFailure, server!, context)).report;
   const report = buildRunReport({
@@ -65,6 +67,14 @@ async function place(
   const file = placer.catalogFile && workspacePath(settings.root, placer.catalogFile);
   context.emit({ type: 'catalog', tools: toolbox.catalog.tools.length, file });
   return placed;
+}
+
+/** Where no text of the server is at fault, the first case that failed so is the place to look. */
+function onCase(finding: Finding, trials: readonly TrialReport[], { cases }: Run): Finding {
+  if (finding.rule !== noTextAtFault.id) return finding;
+  const trial = trials.find(({ blame }) => blame?.rule === finding.rule && causeOf(blame) === finding.cause);
+  const selected = cases.find((each) => each.case.case_id === trial?.case_id);
+  return selected && !selected.isAdHoc ? { ...finding, location: selected.locate(['case_id']) } : finding;
 }
 
 function artifactOf(launch: Launch): string {

@@ -23,7 +23,7 @@ import {
   type Exchange,
   type Trace,
 } from '../trace.ts';
-import { blameOn, fails, holds, type Decision, type Judging, type Verdict } from './verdict.ts';
+import { answerLines, blameOn, fails, holds, type Decision, type Judging, type Verdict } from './verdict.ts';
 
 const LONGEST_VALUE = 200;
 
@@ -169,7 +169,7 @@ function judgeAbsence(step: StepProgress, judging: Judging): Decision {
     return fails(
       'missing-call',
       `${routes} was not called${after}.`,
-      undefined,
+      later ? linesOf(later) : answerLines(judging.trace),
       followUp('did not go on to') ?? skipped,
     );
   }
