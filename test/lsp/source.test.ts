@@ -34,6 +34,12 @@ test('once a server has been checked, a description is linted and mended in its 
   await editor.connection.sendNotification('mcpAssay/catalogChanged');
   expect(await document.diagnostics(RULE)).toMatchObject([{ range: { start: { line: 5 } } }]);
 
+  const declared = () => editor.connection.sendRequest('mcpAssay/declaredTools', { uri: document.model.uri });
+  expect(await declared()).toMatchObject([{ name: 'list_labels', location: { line: 5 } }]);
+  document.replace('const tools', '// Above\nconst tools');
+  expect(await declared()).toMatchObject([{ location: { line: 6 } }]);
+  document.replace('// Above\n', '');
+
   const [fix] = await document.actions('\u202E');
   document.apply(fix.edit.documentChanges[0].edits);
   expect(document.model.getText()).toBe(SERVER);

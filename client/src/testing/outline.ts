@@ -7,8 +7,7 @@ import { Lines } from '../../../server/src/locate/lines.ts';
 
 export interface Entry {
   id: string;
-  /** A case's request, or a probe's kind. */
-  summary?: string;
+  request?: string;
   value: Json;
   /** Of its id. */
   location: Location;
@@ -30,7 +29,7 @@ export function outlineCases(file: string, text: string): Outline {
   const lines = new Lines(file, text);
   const record = new RecordText(lines, layoutOfCases(lines));
   const entries = casesIn(record).cases.flatMap((piece) =>
-    entryOf(piece.parsed.value, 'case_id', 'request', (path) => record.locate(piece, path)),
+    entryOf(piece.parsed.value, 'case_id', (path) => record.locate(piece, path)),
   );
   return outlineOf(entries, lines, record);
 }
@@ -40,20 +39,15 @@ export function outlineManifest(file: string, text: string): Outline {
   const jsonc = new JsoncFile(file, text);
   const probes = member(jsonc.value, 'probes');
   const entries = (Array.isArray(probes) ? probes : []).flatMap((probe, index) =>
-    entryOf(probe, 'id', 'probe', (path) => jsonc.locate(['probes', index, ...path])),
+    entryOf(probe, 'id', (path) => jsonc.locate(['probes', index, ...path])),
   );
   return outlineOf(entries, lines, new RecordText(lines, 'single'));
 }
 
-function entryOf(
-  value: Json | undefined,
-  idKey: string,
-  summaryKey: string,
-  locate: Entry['locate'],
-): Entry[] {
+function entryOf(value: Json | undefined, idKey: string, locate: Entry['locate']): Entry[] {
   const id = textOf(value, idKey);
   if (id === undefined) return [];
-  return [{ id, summary: textOf(value, summaryKey), value: value!, location: locate([idKey]), locate }];
+  return [{ id, request: textOf(value, 'request'), value: value!, location: locate([idKey]), locate }];
 }
 
 /** A repeated id is the linter's to report, and counts once. */

@@ -165,10 +165,11 @@ export class FolderTree {
   }
 }
 
-/** Beside the label stands what became of the test, or else what it is about. */
+/** A screen reader reads this in place of the label, so a case keeps its request beside the note. */
 export function describe(leaf: Leaf, note?: string): void {
-  const text = note ?? ('entry' in leaf ? leaf.entry.summary : undefined);
-  leaf.item.description = text && asText(clip(text.replace(/\s+/g, ' '), 120));
+  const request = leaf.kind === 'case' ? leaf.entry.request : undefined;
+  const text = [note, request].filter(Boolean).join(' · ');
+  leaf.item.description = text ? asText(clip(text.replace(/\s+/g, ' '), 160)) : undefined;
 }
 
 export function idsOf(leaves: readonly Leaf[]): string[] {

@@ -1,4 +1,4 @@
-import { CASE_FILES, PROBE_MANIFEST_FILE } from '../../../server/src/formats/names.ts';
+import { CASE_FILES, PROBE_MANIFEST_FILE, SHARED_FOLDER } from '../../../server/src/formats/names.ts';
 import { DISCOVERY_FILES } from '../../../server/src/workspace/discovery/listing.ts';
 import { NOT_WATCHED, WATCHED_FILE } from '../../../server/src/workspace/watched-files.ts';
 
@@ -12,5 +12,6 @@ export function roleOf(file: string): Role | undefined {
   const folders = file.split('/').slice(0, -1);
   if (CASE_FILES.some((name) => file.endsWith(name.slice(1))))
     return folders.some((name) => /^(\..*|node_modules|venv)$/.test(name)) ? undefined : 'cases';
+  if (folders[0] === SHARED_FOLDER) return undefined;
   return WATCHED_FILE.test(file) && !folders.some((name) => NOT_WATCHED.test(name)) ? 'server' : undefined;
 }
