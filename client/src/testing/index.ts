@@ -54,6 +54,7 @@ export class Testing {
     const readSoon = settled<string>((files) =>
       files.forEach((file) => this.readFile(vscode.Uri.parse(file))),
     );
+    const deletions = vscode.workspace.createFileSystemWatcher('**/*', true, true, false);
     app.context.subscriptions.push(
       controller,
       vscode.workspace.onDidChangeWorkspaceFolders(() => this.plant()),
@@ -65,7 +66,11 @@ export class Testing {
       changes.onDidSave(({ uri }) => this.readFile(uri)),
       // A folder that is moved or deleted tells nothing of the files in it.
       vscode.workspace.onDidRenameFiles(() => this.refresh()),
-      vscode.workspace.onDidDeleteFiles(() => this.refresh()),
+      deletions,
+      deletions.onDidDelete((gone) => {
+        for (const file of this.treeOf(gone)?.files ?? [])
+          if (file.path.startsWith(`${gone.path}/`)) readSoon(`${file}`);
+      }),
       changes.onDidOutdate((job) => {
         const tree = this.trees.find(({ folder }) => isIn(folder, job));
         const leaves = tree?.leaves('case', 'probe', 'catalog', 'protocol', 'tool') ?? [];

@@ -34,7 +34,8 @@ export function leavesUnder(item: vscode.TestItem, excluded?: ReadonlySet<vscode
 export class FolderTree {
   private readonly items: vscode.TestItemCollection;
   private readonly root?: vscode.TestItem;
-  private readonly readings = new Map<string, object>();
+  /** What each file's items were made from. A keystroke, its lenses and its save all ask for the same text. */
+  private readonly texts = new Map<string, string | undefined>();
 
   constructor(
     private readonly controller: vscode.TestController,
@@ -58,9 +59,13 @@ export class FolderTree {
     return branch ? leavesUnder(branch) : [];
   }
 
+  get files(): vscode.Uri[] {
+    return [...this.items].flatMap(([, { uri }]) => uri ?? []);
+  }
+
   async load(): Promise<void> {
     const paths = await filesNamed(CASE_FILES, this.folder.uri.fsPath);
-    const known = [...this.items].flatMap(([, { uri }]) => uri?.fsPath ?? []);
+    const known = this.files.map(({ fsPath }) => fsPath);
     const files = new Set([...paths, ...known, uriOf(this.folder, PROBE_MANIFEST_FILE).fsPath]);
     for (const path of files) await this.readFile(vscode.Uri.file(path));
     await this.readBattery();
@@ -70,20 +75,20 @@ export class FolderTree {
   async readFile(uri: vscode.Uri): Promise<void> {
     const file = workspacePath(this.folder.uri.fsPath, uri.fsPath);
     const kind = file === PROBE_MANIFEST_FILE ? 'probe' : 'case';
-    const reading = {};
-    this.readings.set(file, reading);
     let outline: Outline | undefined;
     try {
       const edited = vscode.workspace.textDocuments.find(
         (each) => each.isDirty && `${each.uri}` === `${uri}`,
       );
       const text = edited?.getText() ?? (await readTextIfPresent(uri.fsPath, file));
+      if (text !== undefined && text === this.texts.get(file)) return;
+      this.texts.set(file, text);
       outline =
         text === undefined ? undefined : (kind === 'probe' ? outlineManifest : outlineCases)(file, text);
     } catch (error) {
+      this.texts.delete(file);
       outline = { entries: [], fault: messageOf(error) };
     }
-    if (this.readings.get(file) !== reading) return;
     if (outline) this.showFile(uri, file, kind, outline);
     else this.items.delete(`${uri}`);
     this.attach();
