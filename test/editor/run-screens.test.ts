@@ -110,6 +110,22 @@ describe.skipIf(programs.missing)('in a page', () => {
     await look('runs-failed');
   });
 
+  test('a long suite is drawn a page at a time, and a filter ticks only what it shows', async () => {
+    const cases = Array.from({ length: 500 }, (_, at) => ({
+      case_id: `case-${at}`,
+      category: at % 100 === 7 ? 'rare' : 'usual',
+      request: MARKUP,
+      expected: { answer_contains: ['x'] },
+    }));
+    await show('runs', exampleWorkspace({ 'tracker.cases.json': { cases } }));
+    expect(await page.locator('tbody tr').count()).toBe(100);
+    await page.getByLabel('All cases').uncheck();
+    await page.getByLabel('Filter by').fill('RARE');
+    await page.getByLabel('All cases').check();
+    await page.getByRole('button', { name: 'Run 5 cases' }).waitFor();
+    await look('runs-filtered');
+  });
+
   test("Ask shows a model's markup as text, and keeps its form over a reload", async () => {
     const root = exampleWorkspace();
     await show('ask', root);

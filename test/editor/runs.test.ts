@@ -125,7 +125,7 @@ describe.skipIf(programs.missing)('with a model in VS Code', () => {
     await inspector.locator('.said').filter({ hasText: 'password' }).waitFor();
     await button('Save as case').click();
     await inspector.getByLabel('The answer contains').fill('password');
-    await page.reload();
+    await Promise.all([page.waitForEvent('load'), window.command('Developer: Reload Window')]);
     await eventually(() => inspector.getByLabel('The answer contains').inputValue()).toBe('password');
     const before = JSON.parse(read('tracker.cases.json'));
     await button('Add to suite').click();

@@ -25,7 +25,7 @@ test('a misleading description is blamed with its patch, and the mended run comp
   expect(trials.map(({ outcome }) => outcome)).toEqual(['passed', 'failed']);
   expect(usage).toMatchObject({ cost_usd: null, tokens: { estimated: true } });
   const { texts, trialsOf, unexplained } = triaged(findings, trials);
-  expect(texts).toMatchObject([{ tool: 'search_issues', part: 'description', failures: 1 }]);
+  expect(texts).toMatchObject([{ tool: 'get_issue', part: 'description', failures: 1 }]);
   expect(trialsOf(findings[0])).toEqual([trials[1]]);
   expect(unexplained).toEqual([]);
   expect(triaged([], trials).unexplained).toEqual([trials[1]]);

@@ -1,6 +1,12 @@
 import * as vscode from 'vscode';
 import type { PastRun, ToRuns } from '../../../server/src/formats/inspector/runs.ts';
-import { pastRunNames, pidOfRun, readPastRun, traceOfRun } from '../../../server/src/workspace/past-runs.ts';
+import {
+  findPastRun,
+  pastRunNames,
+  pidOfRun,
+  readPastRun,
+  traceOfRun,
+} from '../../../server/src/workspace/past-runs.ts';
 import { readJobEvents } from '../../../server/src/workspace/trace-reader.ts';
 import type { Job, Subject } from '../jobs/job.ts';
 import type { JobStore } from '../jobs/store.ts';
@@ -26,7 +32,7 @@ export class History {
 
   async tellReport(job: Job): Promise<void> {
     const root = job.subject.folder.uri.fsPath;
-    const name = this.opened.get(job) ?? pastRunNames(root).find((each) => pidOfRun(each) === job.pid);
+    const name = this.opened.get(job) ?? (job.pid && findPastRun(root, job.pid));
     if (name) this.post({ type: 'report', job: job.id, run: await this.describe(root, name) });
   }
 

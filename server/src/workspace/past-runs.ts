@@ -27,6 +27,12 @@ export function pidOfRun(name: string): number {
   return Number(RUN_NAME.exec(name)?.[1]);
 }
 
+/** The report of the last run that this process made, if that got as far as one. */
+export function findPastRun(root: string, pid: number): string | undefined {
+  const trace = findTrace(root, 'run', pid);
+  return trace && pastRunNames(root).find((name) => pidOfRun(name) === pid && name > basename(trace));
+}
+
 export async function readPastRun(root: string, name: string): Promise<RunReport> {
   if (!RUN_NAME.test(name)) throw new InputError(`${name} is no kept run.`);
   const text = await readText(join(localPath(root, 'runs'), name), name);

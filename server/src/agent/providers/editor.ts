@@ -1,8 +1,10 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { EditorMessage, EditorRequest } from '../../formats/editor-model.ts';
 import { InputError } from '../../formats/errors.ts';
 import type { Host } from '../../formats/host.ts';
 import { callOf, flaggedText, type Dialect, type Endpoint } from './dialect.ts';
 import { EditorRefusal } from './failure.ts';
+import { TIMEOUT_MS } from './http.ts';
 
 /** The editor's own models, which only its extension host can reach. It gives no token counts. */
 export function editorModels({ model }: Endpoint, { askEditorModel }: Host): Dialect {
@@ -21,7 +23,10 @@ export function editorModels({ model }: Endpoint, { askEditorModel }: Host): Dia
         messages.push({ role: 'results', results: texts });
       },
       async send(signal) {
-        const answer = await askEditorModel(body());
+        const answer = await Promise.race([
+          askEditorModel(body()),
+          sleep(TIMEOUT_MS, undefined, { signal, ref: false }),
+        ]);
         signal.throwIfAborted();
         if (!answer) throw new EditorRefusal('The editor gave no answer.');
         if ('fault' in answer) throw new EditorRefusal(answer.fault.message, answer.fault.kind);

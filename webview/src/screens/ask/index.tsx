@@ -58,7 +58,7 @@ export function Ask(): VNode {
   }
   return (
     <div class="ask" ref={scroll}>
-      <Composer offer={offer} running={job?.finished ? undefined : job} />
+      <Composer offer={offer} job={job} />
       {job ? (
         <Outcome key={job.id} job={job} offer={offer} />
       ) : (
@@ -71,7 +71,10 @@ export function Ask(): VNode {
   );
 }
 
-function Composer({ offer, running }: { offer: Offer; running?: JobView }): VNode {
+function Composer({ offer, job }: { offer: Offer; job?: JobView }): VNode {
+  const running = job?.finished ? undefined : job;
+  // Once it is answered, the next action is to save it.
+  const answered = job && talkOf(job).end?.reason === 'answer' && talkOf(job).start?.request;
   const [form, change] = useAskForm();
   const box = useRef<HTMLTextAreaElement>(null);
   useArrival('ask', () => box.current?.focus());
@@ -114,7 +117,7 @@ function Composer({ offer, running }: { offer: Offer; running?: JobView }): VNod
       />
       <div class="controls">
         <Button
-          look={running ? 'secondary' : 'primary'}
+          look={running || request === answered ? 'secondary' : 'primary'}
           icon={running ? 'stop-circle' : 'send'}
           title={running ? undefined : 'Enter asks; Shift+Enter starts a new line'}
           disabled={!running && !canAsk}

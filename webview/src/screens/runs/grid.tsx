@@ -1,14 +1,18 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { ListedCase } from '../../../../server/src/formats/inspector/runs.ts';
+import { count } from '../../../../server/src/formats/words.ts';
 import { Button, Icon } from '../../controls/button.tsx';
+import { Search } from '../../controls/fields.tsx';
 import { OUTCOME_LOOKS } from '../../controls/outcomes.ts';
 import type { JobView } from '../../job-view.ts';
-import { boardOf, isModel, reasonText, showTrace, type Slot } from './board.ts';
+import { useKept } from '../../state.ts';
+import { boardOf, isModel, reasonText, showTrace, type Board, type Slot } from './board.ts';
 import { shortName } from './shared.tsx';
 import { sendToRuns } from './store.ts';
 
 const PAGE = 100;
+const FILTERED_FROM = 12;
 const MARKS_IN_CELL = 10;
 const STEPS: Partial<Record<string, [number, number]>> = {
   ArrowUp: [-1, 0],
@@ -30,14 +34,28 @@ export function Grid({ cases, job, unticked, setUnticked }: GridProps): VNode {
   const board = job && boardOf(job);
   const listed = new Set(cases.map(({ case_id }) => case_id));
   const gone = [...(board?.byCase.keys() ?? [])].filter((id) => !listed.has(id));
-  const rows: Partial<ListedCase>[] = [...cases, ...gone.map((case_id) => ({ case_id }))];
+  const [typed, setFilter] = useKept('runs.filter', '');
+  const hasFilter = cases.length > FILTERED_FROM;
+  const all = [...cases, ...gone.map((case_id): Partial<ListedCase> => ({ case_id }))];
+  const rows = hasFilter && typed ? all.filter((row) => matches(row, board, typed)) : all;
+  const inView = new Set(rows.flatMap(({ case_id = '' }) => (listed.has(case_id) ? case_id : [])));
   const columns = board?.plan ? (board.models.length > 0 ? board.models : ['']) : [];
-  const ticked = cases.filter(({ case_id }) => !unticked.has(case_id)).length;
+  const ticked = [...inView].filter((id) => !unticked.has(id)).length;
   const tick = (id: string, on: boolean): void =>
     setUnticked(on ? [...unticked].filter((each) => each !== id) : [...unticked, id]);
 
   return (
     <>
+      {hasFilter && (
+        <div class="run-filter">
+          <Search label="Filter by id, request, category or outcome" value={typed} set={setFilter} />
+          {rows.length < cases.length && (
+            <span class="muted" role="status">
+              {rows.length} of {count(cases.length, 'case')}
+            </span>
+          )}
+        </div>
+      )}
       <table class="run-grid" aria-label="Cases" onKeyDown={moveFocus}>
         <thead>
           <tr>
@@ -46,9 +64,11 @@ export function Grid({ cases, job, unticked, setUnticked }: GridProps): VNode {
                 type="checkbox"
                 aria-label="All cases"
                 title="The arrow keys move about the table"
-                checked={ticked > 0 && ticked === cases.length}
-                indeterminate={ticked > 0 && ticked < cases.length}
-                onChange={(event) => setUnticked(event.currentTarget.checked ? [] : [...listed])}
+                checked={ticked > 0 && ticked === inView.size}
+                indeterminate={ticked > 0 && ticked < inView.size}
+                onChange={(event) =>
+                  setUnticked([...listed].filter((id) => !(event.currentTarget.checked && inView.has(id))))
+                }
               />
             </td>
             <th scope="col">Case</th>
@@ -111,6 +131,21 @@ export function Grid({ cases, job, unticked, setUnticked }: GridProps): VNode {
       )}
     </>
   );
+}
+
+function matches(
+  { case_id = '', request, category }: Partial<ListedCase>,
+  board: Board | undefined,
+  typed: string,
+): boolean {
+  const verdicts = board?.byCase
+    .get(case_id)
+    ?.flatMap(({ report }) => [report?.outcome, reasonText(report?.reason)]);
+  const text = [case_id, request, category, ...(verdicts ?? [])].join(' ').toLowerCase();
+  return typed
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => text.includes(word));
 }
 
 function Cell({ job, slots, span }: { job: JobView; slots: Slot[]; span?: number }): VNode {
