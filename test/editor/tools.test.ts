@@ -80,7 +80,10 @@ describe.skipIf(programs.missing)('the Tools screen in VS Code', () => {
     await inspector.getByRole('tab', { name: 'History (2)' }).waitFor();
     await button('Show in the trace').click();
     await expect
-      .poll(() => inspector.getByRole('option', { selected: true }).innerText(), PATIENCE)
+      .poll(
+        () => inspector.getByRole('listbox').getByRole('option', { selected: true }).innerText(),
+        PATIENCE,
+      )
       .toContain('get_issue');
     expect(workers()).toEqual([]);
   });
