@@ -92,7 +92,7 @@ export class Actions {
       .map(([label, command, description]) => ({ label, command, description }));
     const picked = await vscode.window.showQuickPick(items, {
       title: 'MCP Assay',
-      placeHolder: folder?.name,
+      placeHolder: folder && `Choose what to do in ${folder.name}`,
     });
     if (picked) await vscode.commands.executeCommand(`mcpAssay.${picked.command}`, folder?.uri);
   }

@@ -49,8 +49,8 @@ test("a model's wrong call differs from the expected one only where it is at fau
   const { trials } = (await (await project({ cases, moves })).live()).json();
   const [argument, silence, answer] = cases.map((each, at) => caseVerdict([trials[at]], each).remarks[0]);
 
-  expect(JSON.parse(argument.diff.actual).arguments).toEqual(sent);
-  expect(JSON.parse(argument.diff.expected).arguments).toEqual({ ...sent, status: 'closed' });
+  expect(argument.diff.actual).toBe('search_issues\n  query: "csv export"\n  status: "open"\n  limit: 5');
+  expect(argument.diff.expected).toBe(argument.diff.actual.replace('open', 'closed'));
   expect(argument.path).toEqual(['expected', 'calls', 1]);
   expect(silence.diff.actual).toBe('(no call)');
   expect(answer).toMatchObject({ text: expect.stringContaining('zebra'), path: ['expected'] });

@@ -74,11 +74,8 @@ export class StatusItem {
     const isOneOfMany = (vscode.workspace.workspaceFolders?.length ?? 0) > 1;
     const where = isOneOfMany && shown[0] ? `: ${asText(clip(shown[0].subject.folder.name, 24))}` : '';
     const marks = summaries.map(({ short, isStale }) => `${isStale ? '$(history) ' : ''}${short}`);
-    item.text = [
-      `$(${busy ? 'sync~spin' : 'beaker'}) Assay${where}`,
-      ...marks,
-      ...(isWatching ? ['$(eye)'] : []),
-    ].join('  ');
+    const head = `$(${busy ? 'sync~spin' : 'beaker'}) Assay${where}`;
+    item.text = [head, ...marks, ...(isWatching ? ['$(eye)'] : [])].join(' · ');
     const lines = summaries.map(
       ({ long, isStale }) => `${long}${isStale ? ' Files may have changed since.' : ''}`,
     );

@@ -24,7 +24,8 @@ interface Planned {
 
 /** Turns one job's events into the results of a test run. */
 export class JobReport {
-  private readonly open = new Set<Leaf>();
+  /** What has no verdict yet. By item, as the tree makes new leaves whenever it reads. */
+  private readonly open = new Map<vscode.TestItem, Leaf>();
   /** In the order of the plan's trials. */
   private trials: (Planned | undefined)[] = [];
   private hasBattery = false;
@@ -36,7 +37,7 @@ export class JobReport {
     private readonly testRun: () => vscode.TestRun,
     asked: readonly Leaf[] = [],
   ) {
-    for (const leaf of asked) this.open.add(leaf);
+    for (const leaf of asked) this.open.set(leaf.item, leaf);
   }
 
   take(event: JobEvent): void {
@@ -75,14 +76,14 @@ export class JobReport {
     const { findings, finished } = this.job;
     if (this.hasBattery) {
       await this.tree.readBattery();
-      for (const leaf of this.tree.leaves('catalog', 'protocol')) this.open.add(leaf);
+      for (const leaf of this.tree.leaves('catalog', 'protocol')) this.open.set(leaf.item, leaf);
       if (finished?.called) this.concludeBattery(finished.called);
     }
     // A trial that failed before the job was cut short has still failed.
     for (const planned of new Set(this.trials)) {
       if (
         planned &&
-        this.open.has(planned.leaf) &&
+        this.open.has(planned.leaf.item) &&
         planned.reports.some(({ outcome }) => outcome === 'failed')
       )
         this.conclude(planned.leaf, caseVerdict(planned.reports, planned.leaf.entry.value));
@@ -95,18 +96,18 @@ export class JobReport {
         : text === undefined
           ? { state: 'skipped', note: 'not run', remarks: [] }
           : { state: 'errored', note: failure ? 'the server did not start' : 'not run', remarks: [{ text }] };
-    for (const leaf of this.open) this.conclude(leaf, verdict);
+    for (const leaf of this.open.values()) this.conclude(leaf, verdict);
   }
 
   private plan(trials: readonly { case_id: string }[]): void {
     const byId = new Map<string, Planned>();
     // Two files may hold the same id, and then the one that was asked for is meant.
-    for (const leaf of [...this.tree.leaves('case'), ...this.open])
+    for (const leaf of [...this.tree.leaves('case'), ...this.open.values()])
       if (leaf.kind === 'case') byId.set(leaf.entry.id, { leaf, size: 0, reports: [] });
     this.trials = trials.map(({ case_id }) => byId.get(case_id));
     for (const planned of this.trials) {
       if (!planned || planned.size++ > 0) continue;
-      this.open.add(planned.leaf);
+      this.open.set(planned.leaf.item, planned.leaf);
       this.testRun().enqueued(planned.leaf.item);
     }
   }
@@ -138,7 +139,7 @@ export class JobReport {
   private conclude(leaf: Leaf, { state, note, remarks, durationMs }: Verdict, last?: TrialReport): void {
     const { item } = leaf;
     const run = this.testRun();
-    this.open.delete(leaf);
+    this.open.delete(item);
     describe(leaf, note);
     TRACES.set(item, this.traceOf(leaf, remarks[0]?.trial ?? last));
     this.print(`${MARKS[state]} ${visible(item.label)}\x1b[0m`, item, false);

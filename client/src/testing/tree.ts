@@ -138,8 +138,7 @@ export class FolderTree {
       if (!isSame) describe(leaf);
       if (before && !isSame) this.controller.invalidateTestResults(item);
       Object.assign(item, { tags, range: rangeOf(entry.location) });
-      // A run that is under way holds the earlier object.
-      LEAVES.set(item, Object.assign(before ?? {}, leaf));
+      LEAVES.set(item, leaf);
       return item;
     });
     branch.children.replace(items);
@@ -172,7 +171,7 @@ export class FolderTree {
 
 /** A screen reader reads this in place of the label, so a case keeps its request beside the note. */
 export function describe(leaf: Leaf, note?: string): void {
-  const request = leaf.kind === 'case' ? leaf.entry.request : undefined;
+  const request = leaf.kind === 'case' ? leaf.entry.request?.replace(/\.$/, '') : undefined;
   const text = [note, request].filter(Boolean).join(' · ');
   leaf.item.description = text ? asText(clip(text.replace(/\s+/g, ' '), 160)) : undefined;
 }

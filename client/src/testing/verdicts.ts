@@ -37,7 +37,6 @@ const STATES = {
 } as const;
 const WORST_FIRST: State[] = ['failed', 'errored', 'skipped', 'passed'];
 
-const pretty = (value: unknown): string => JSON.stringify(value, null, 2);
 const inWords = (label: string | undefined): string | undefined => label?.replaceAll('-', ' ');
 
 /** A case is as good as its worst trial. `written` is the case as its file has it. */
@@ -66,19 +65,18 @@ function remarkOn(trial: TrialReport, written: Json, isOneOfMany: boolean): Rema
     ...others.map(({ assertion, detail }) => `Also: ${detail ?? assertion}`),
   ].join('\n');
   if (trial.outcome !== 'failed') return { text, trial };
-  // A diff hides the text, so it is shown only where the step is what the text is about.
+  // A diff takes the text's place beside the case, so it is shown only where the step is what the text is about.
   const isAboutStep = checks.some(
     ({ check, detail }) => check.startsWith('step:') && detail && message.includes(detail),
   );
-  const diff = divergence && isAboutStep ? diffOf(divergence) : undefined;
   if (!divergence || !isAboutStep) return { text, trial, path: ['expected'] };
   const steps = valueAt(written, ['expected', 'calls']);
   const slot = Array.isArray(steps) ? slotsOf(steps as Step[])[divergence.step - 1] : undefined;
-  return { text, diff, trial, path: ['expected', 'calls', slot?.group ?? 0] };
+  return { text, diff: diffOf(divergence), trial, path: ['expected', 'calls', slot?.group ?? 0] };
 }
 
 /** Arguments that the case accepts read alike on both sides, so that only the fault is coloured. */
-export function diffOf({ expected, actual }: Divergence): Remark['diff'] {
+function diffOf({ expected, actual }: Divergence): Remark['diff'] {
   const wanted = expected.find(({ route }) => route === actual?.route) ?? expected[0]!;
   const sent: JsonObject = actual?.arguments ?? {};
   const missed = Object.entries(wanted.arguments ?? {}).filter(
@@ -87,10 +85,16 @@ export function diffOf({ expected, actual }: Divergence): Remark['diff'] {
   const shown =
     wanted.route === actual?.route ? { ...sent, ...Object.fromEntries(missed) } : wanted.arguments;
   const sides = {
-    expected: pretty({ tool: wanted.route, arguments: shown }),
-    actual: actual ? pretty({ tool: actual.route, arguments: sent }) : '(no call)',
+    expected: callText(wanted.route, shown),
+    actual: actual ? callText(actual.route, sent) : '(no call)',
   };
   return sides.expected === sides.actual ? undefined : sides;
+}
+
+/** Few brackets, since the editor also squeezes both sides into one line beside the case. */
+function callText(route: string, values: JsonObject = {}): string {
+  const lines = Object.entries(values).map(([name, value]) => `${name}: ${JSON.stringify(value, null, 2)}`);
+  return [route, ...lines].join('\n').replaceAll('\n', '\n  ');
 }
 
 export function probeVerdict({
