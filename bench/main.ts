@@ -3,6 +3,7 @@ import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { benchLint } from './lint.ts';
 import type { Row } from './row.ts';
+import { benchRunGrid } from './run-grid.ts';
 import { benchRun } from './run.ts';
 import { benchServer } from './server.ts';
 import { benchTools } from './tools.ts';
@@ -16,6 +17,7 @@ const PARTS: Record<string, () => Promise<Row[]>> = {
   server: benchServer,
   tools: benchTools,
   run: benchRun,
+  grid: benchRunGrid,
 };
 
 const unknown = positionals.find((name) => !Object.hasOwn(PARTS, name));
