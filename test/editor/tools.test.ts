@@ -87,4 +87,10 @@ describe.skipIf(programs.missing)('the Tools screen in VS Code', () => {
       .toContain('get_issue');
     expect(workers()).toEqual([]);
   });
+
+  test('a call starts the server by itself', async () => {
+    await inspector.getByRole('tab', { name: 'Tools' }).click();
+    await button('Call').click();
+    await expect.poll(result, PATIENCE).toContain('"A-3"');
+  });
 });

@@ -53,6 +53,16 @@ describe('on a server with bad habits', () => {
     job.answers.confirm = true;
   });
 
+  test('a tool that is vouched for in the configuration goes out unasked, from the next call on', async () => {
+    const before = job.asked.length;
+    writeFileSync(
+      join(job.root, 'mcp-assay.json'),
+      '{ "probes": { "workshop": { "read_only": ["peek"] } } }',
+    );
+    expect((await job.call('peek')).status).toBe('result');
+    expect(job.asked).toHaveLength(before);
+  });
+
   test('secret arguments reach the server, and no event or question', async () => {
     const secrets = {
       api_key: 'sk-first-0123',
@@ -132,10 +142,21 @@ describe('on server-everything', () => {
     ]);
   });
 
+  test('an address that the server names is opened only once the user accepts', async () => {
+    const url = 'http://127.0.0.1/consent';
+    await eventually(() => JSON.stringify(job.last('listed'))).toContain('trigger-url-elicitation');
+    const outcome = job.call('trigger-url-elicitation', { url });
+    await eventually(() => job.last('question')?.url).toBe(url);
+    expect(job.asked).not.toContainEqual({ url });
+    await job.send({ type: 'answer', question: job.last('question').question, action: 'accept' });
+    expect((await outcome).status).toBe('result');
+    expect(job.asked).toContainEqual({ url });
+  });
+
   test('an answer that misses its schema is not sent, and the question stays open', async () => {
     await eventually(() => JSON.stringify(job.last('listed'))).toContain('trigger-elicitation-request');
     const outcome = job.call('trigger-elicitation-request');
-    await eventually(() => job.last('question')).toBeDefined();
+    await eventually(() => job.last('question')?.schema).toBeDefined();
     const answer = (content) =>
       job.send({ type: 'answer', question: job.last('question').question, action: 'accept', content });
     expect(await answer({ name: 'Zoë', integer: 1000 })).toEqual([expect.stringContaining('"integer"')]);

@@ -132,7 +132,7 @@ function Heading({ item }: { item: Item }): VNode {
   );
   const title = stringAt(entry, 'title') ?? stringAt(entry.annotations, 'title');
   const facts = [
-    title,
+    title !== label && title,
     name !== label && name,
     stringAt(entry, 'mimeType'),
     tokens && `about ${count(tokens, 'token')}`,

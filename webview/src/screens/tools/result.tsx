@@ -28,7 +28,7 @@ export function Result({ call, isNew, follow }: { call: Call; isNew: boolean; fo
   const top = useRef<HTMLDivElement>(null);
   const [wasAwaited] = useState(isNew || Boolean(document.activeElement?.closest('form')));
   useLayoutEffect(() => {
-    if (wasAwaited && outcome) top.current?.scrollIntoView({ block: 'nearest' });
+    if (wasAwaited) top.current?.scrollIntoView({ block: 'nearest' });
   }, [outcome]);
   return (
     <section class="result" aria-label="Result">

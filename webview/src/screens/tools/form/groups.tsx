@@ -45,7 +45,11 @@ export function ObjectMembers({
   set,
   omitted,
 }: GroupProps<{ kind: 'object' }, JsonObject> & { omitted?: string }): VNode {
-  const declared = new Set([...Object.keys(shape.properties), ...shape.required]);
+  const { isForPerson } = useContext(Settings);
+  const listed = Object.keys(shape.properties);
+  // In a long schema, what a call needs would be buried. A question keeps the order that it was asked in.
+  const first = isForPerson ? [] : listed.filter((name) => shape.required.includes(name));
+  const declared = new Set([...first, ...listed, ...shape.required]);
   const names = [...new Set([...declared, ...Object.keys(value)])];
   if (names.length === 0) return <p class="muted">No arguments.</p>;
   const without = (name: string): JsonObject =>
