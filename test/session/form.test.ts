@@ -198,6 +198,13 @@ test('secrets are found at any depth and in any branch, and cursors are not secr
   });
 });
 
+test('no part of a password in an address is kept as it is typed', () => {
+  const address = 'postgres://a:Zq@db:5432/x';
+  const kept = [...address].map((_, at) => withoutSecrets({ database: address.slice(0, at + 1) }, {}));
+  expect(JSON.stringify(kept)).not.toContain('Z');
+  expect(withoutSecrets({ url: 'http://localhost:3000' }, {})).toEqual({ url: 'http://localhost:3000' });
+});
+
 test('the history keeps the last calls of each item that were sent', () => {
   const stored = new Map();
   const memory = new CallMemory(

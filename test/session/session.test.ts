@@ -1,4 +1,4 @@
-import { appendFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
@@ -99,6 +99,14 @@ describe('on a server with bad habits', () => {
       message: expect.stringContaining('Out of bolts'),
     });
     expect((await job.call('get_total')).status).toBe('result');
+  });
+
+  test('a file that is written again unchanged restarts nothing', async () => {
+    const { pid } = job.last('process');
+    await sleep(20);
+    writeFileSync(join(job.root, 'workshop.mjs'), readFileSync(join(job.root, 'workshop.mjs')));
+    await job.call('get_total');
+    expect(isRunning(pid)).toBe(true);
   });
 
   test('a call after a save runs the new code, and the old process has gone', async () => {

@@ -1,7 +1,14 @@
 import { schemaInside, shapesOf, type Shape } from '../../formats/form/shapes.ts';
 import { isObject, type Json, type JsonObject } from '../../formats/json.ts';
 import { isSecretArgument } from '../../formats/secret-names.ts';
-import { secretsIn } from '../../workspace/secrets.ts';
+import { hideCredentials, secretsIn } from '../../workspace/secrets.ts';
+
+/** An address as it is being typed: its password has begun, and the `@` has not come yet. */
+const HALF_TYPED = /:\/\/[^\s/@:[]*:(?!\d*$)[^\s/@]+$/;
+
+function holdsCredential(text: string): boolean {
+  return text.includes('://') && hideCredentials([text])[0] !== text;
+}
 
 /** The arguments without the strings that are named or declared as secrets, or hold an address with a credential. */
 export function withoutSecrets(
@@ -11,8 +18,10 @@ export function withoutSecrets(
 ): JsonObject {
   const secretsOf = (name: string, text: string, shapes: Shape[]): string[] => {
     if (text === '') return [];
-    if (!isSecretArgument(name, shapes)) return text.includes('://') ? secretsIn([text]) : [];
-    const masked = secretsIn([], { password: text });
+    const isWhole = isSecretArgument(name, shapes);
+    // With nobody to mask them, these are arguments still being typed.
+    if (!isWhole && !holdsCredential(text) && (keepSecret || !HALF_TYPED.test(text))) return [];
+    const masked = isWhole ? secretsIn([], { password: text }) : secretsIn([text]);
     // A short value would be masked wherever it happens to stand, so it is masked only with its name.
     return masked.length > 0 ? masked : [JSON.stringify({ [name]: text }).slice(1, -1)];
   };
