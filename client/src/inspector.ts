@@ -77,6 +77,7 @@ export class Inspector {
   private sync(): void {
     const { panel, catalog } = this;
     const { subject, shown } = this.app.jobs;
+    panel.post({ type: 'syncing', syncing: true });
     panel.post({ type: 'trust', trusted: vscode.workspace.isTrusted });
     panel.post({ type: 'subject', name: (subject?.server ?? subject?.folder)?.name });
     this.listJobs();
@@ -87,6 +88,7 @@ export class Inspector {
     if (catalog) panel.post({ type: 'catalog', ...catalog });
     this.synced.fire();
     this.navigate();
+    panel.post({ type: 'syncing', syncing: false });
   }
 
   private async receive(message: FromInspector): Promise<unknown> {

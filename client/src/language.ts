@@ -1,4 +1,5 @@
 import { existsSync, readdirSync } from 'node:fs';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { LanguageClient } from 'vscode-languageclient/node';
 import { CATALOG_CHANGED, DECLARED_TOOLS } from '../../server/src/formats/names.ts';
@@ -53,7 +54,9 @@ export class Language {
 
   private startFor(documents: readonly vscode.TextDocument[]): void {
     if (this.client || !documents.some(isLinted)) return;
-    this.client = import('./language-client.ts')
+    // Not in this turn: activation would wait for the client to load, and other extensions for us.
+    this.client = nextTurn()
+      .then(() => import('./language-client.ts'))
       .then(({ startLanguageClient }) => startLanguageClient(this.context, this.log))
       .catch((error: Error) => void this.log.error(error));
   }

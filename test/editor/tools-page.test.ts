@@ -128,7 +128,7 @@ describe.skipIf(programs.missing)('the Tools screen', () => {
     await pick('crash');
     await page.keyboard.press('Enter');
     await eventually(() => page.getByRole('alert').innerText()).toContain('Out of bolts');
-    expect(await page.locator('header').innerText()).toContain('Not connected');
+    expect(await page.locator('header').innerText()).toContain('Idle');
   });
 
   test("a prompt's argument is completed", async () => {

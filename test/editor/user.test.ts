@@ -133,7 +133,7 @@ describe.skipIf(programs.missing)('in VS Code', () => {
     await probed.getByRole('button', { name: 'Evidence' }).click();
     await probed.getByRole('button', { name: 'received' }).first().click();
     const frame = inspector.getByRole('region', { name: 'Selected event' });
-    await frame.getByText('No issues found.').waitFor();
+    await frame.getByText('No issues found.').first().waitFor();
 
     await inspector.getByRole('listbox').press('Home');
     await frame.getByText('Building the server').waitFor();

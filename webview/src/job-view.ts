@@ -6,6 +6,7 @@ import type {
   PatchOutcome,
   ShownEvent,
 } from '../../server/src/formats/inspector/shell.ts';
+import { kept, partOf } from './kept.ts';
 
 export type EventOf<Type> = Extract<ShownEvent, { type: Type }>;
 
@@ -13,7 +14,7 @@ export interface ListedFinding extends Finding {
   /** Its place in the order of arrival, by which the editor knows it. */
   index: number;
   /** The parts of its card that the user has opened or closed. */
-  open: Record<string, boolean>;
+  readonly open: Record<string, boolean | undefined>;
 }
 
 /** One job, folded from its events. Lists grow in place, so that a long job costs no copying. */
@@ -37,6 +38,11 @@ export class JobView {
   constructor({ id, kind }: JobHeading) {
     this.id = id;
     this.kind = kind;
+  }
+
+  /** What the screens keep of their view of this job. `redraw` saves it. */
+  get kept(): Record<string, unknown> {
+    return partOf(partOf(kept, 'jobs'), this.id);
   }
 
   /** How long the current step has taken. */
@@ -81,14 +87,25 @@ export class JobView {
         this.tools = event.tools;
         break;
       case 'findings':
-        for (const finding of event.findings)
-          this.findings.push({ ...finding, index: this.findings.length, open: {} });
+        for (const finding of event.findings) this.findings.push(listed(finding, this));
         break;
       case 'finished':
         this.finished = event;
         this.isConnected = false;
     }
   }
+}
+
+function listed(finding: Finding, job: JobView): ListedFinding {
+  const index = job.findings.length;
+  return {
+    ...finding,
+    index,
+    // Made on first use, so that only the cards that were drawn are kept.
+    get open() {
+      return partOf<Record<string, boolean>>(partOf(job.kept, 'open'), index);
+    },
+  };
 }
 
 /** Makes a function that gives a screen's own reading of a job. Each event is folded once. */

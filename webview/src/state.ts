@@ -6,8 +6,9 @@ import {
   type ShownCatalog,
   type ToInspector,
 } from '../../server/src/formats/inspector/shell.ts';
-import { api, deliver } from './editor.ts';
+import { deliver } from './editor.ts';
 import { JobView } from './job-view.ts';
+import { kept, partOf, saveKept } from './kept.ts';
 
 interface State {
   trusted: boolean;
@@ -20,7 +21,7 @@ interface State {
 /** Screens read it as they draw: the whole page is drawn again after every message. */
 export const state: State = { trusted: true, jobs: [] };
 
-const kept = api.getState() ?? {};
+let isSyncing = false;
 let arrival: Destination | undefined;
 let draw: () => void;
 
@@ -34,18 +35,22 @@ export function startDrawing(drawPage: () => void): void {
     // However fast events come, the page is drawn once a frame.
     requestAnimationFrame(() => {
       isDue = false;
-      draw();
+      if (!isSyncing) draw();
     });
   });
 }
 
 /** For a screen that has changed state of its own, outside a component. */
 export function redraw(): void {
+  saveKept();
   queueMicrotask(draw);
 }
 
 function take(message: ToInspector): void {
   switch (message.type) {
+    case 'syncing':
+      isSyncing = message.syncing;
+      return;
     case 'trust':
       state.trusted = message.trusted;
       return;
@@ -53,6 +58,7 @@ function take(message: ToInspector): void {
       Object.assign(state, { subject: message.name, jobs: [], catalog: undefined });
       return;
     case 'jobs':
+      kept.jobs = Object.fromEntries(message.jobs.map(({ id }) => [id, partOf(partOf(kept, 'jobs'), id)]));
       state.jobs = message.jobs.map((job) => state.jobs.find(({ id }) => id === job.id) ?? new JobView(job));
       return;
     case 'catalog':
@@ -83,7 +89,6 @@ export function useKept<Value>(key: string, initial: Value): [Value, (value: Val
 
 function keep(key: string, value: unknown): void {
   kept[key] = value;
-  api.setState(kept);
   redraw();
 }
 

@@ -6,6 +6,7 @@ import type { JobMessage } from '../../../server/src/formats/inspector/shell.ts'
 import type { JobKind } from '../../../server/src/formats/job.ts';
 import type { ListedServer } from '../../../server/src/workspace/discovery/listing.ts';
 import { Places } from '../places.ts';
+import { eventText } from '../trace/event-text.ts';
 import { KeptTraffic } from '../trace/kept-traffic.ts';
 import type { JobProcess } from './process.ts';
 
@@ -18,7 +19,6 @@ export interface Subject {
 
 /** All that the editor keeps of one job, until the next of its kind. */
 export class Job {
-  readonly id = randomUUID();
   readonly findings: Finding[] = [];
   readonly traffic = new KeptTraffic();
   readonly places: Places;
@@ -36,6 +36,7 @@ export class Job {
     readonly kind: JobKind,
     readonly subject: Subject,
     private readonly post: (message: JobMessage) => void,
+    readonly id: string = randomUUID(),
   ) {
     this.places = new Places(subject.folder);
   }
@@ -51,6 +52,13 @@ export class Job {
     if (this.process) this.tell({ type: 'stopping', job: this.id });
     this.process?.cancel();
     return this.ended;
+  }
+
+  /** An event's text in full, for an editor. */
+  textOf(seq: number): string | undefined {
+    const events = this.messages.flatMap((message) => (message.type === 'events' ? message.events : []));
+    const event = events.find((each) => each.seq === seq);
+    return this.traffic.texts.get(seq) ?? (event && eventText(event));
   }
 
   tell(message: JobMessage): void {

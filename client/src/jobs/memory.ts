@@ -11,6 +11,8 @@ const KEY = 'jobs/1';
 
 /** Enough to find a job's trace again. The events themselves stay there. */
 interface Remembered {
+  /** The page keeps its view of the job under it. */
+  id: string;
   kind: JobKind;
   pid: number;
   folder: string;
@@ -33,22 +35,22 @@ export async function rememberJobs(app: App): Promise<void> {
   save();
 }
 
-function describe({ kind, pid, subject, messages }: Job): Remembered[] {
+function describe({ id, kind, pid, subject, messages }: Job): Remembered[] {
   if (pid === undefined) return [];
   const { folder, server, picks = [] } = subject;
   const patched = messages.filter((message) => message.type === 'patched');
-  return [{ kind, pid, folder: `${folder.uri}`, server, picks: [...picks], patched }];
+  return [{ id, kind, pid, folder: `${folder.uri}`, server, picks: [...picks], patched }];
 }
 
 async function bringBack(
-  { kind, pid, server, picks, patched, ...rest }: Remembered,
+  { id, kind, pid, server, picks, patched, ...rest }: Remembered,
   { jobs }: App,
 ): Promise<void> {
   const folder = vscode.workspace.workspaceFolders?.find(({ uri }) => `${uri}` === rest.folder);
   const file = folder && findTrace(folder.uri.fsPath, kind, pid);
   if (!file) return;
   const subject = { folder, server, picks: new Map(picks) };
-  const job = jobs.restore(kind, subject, []);
+  const job = jobs.restore(kind, subject, [], id);
   if (!job) return;
   job.pid = pid;
   if (jobs.all.every((each) => !each.process)) jobs.select(subject);
@@ -63,6 +65,5 @@ async function bringBack(
     if (!job.finished)
       jobs.take(job, [{ type: 'finished', seq: last.seq + 1, at_ms: last.at_ms, exit_code: EXIT.cancelled }]);
   }
-  for (const message of patched)
-    job.tell({ ...message, job: job.id, address: { ...message.address, job: job.id } });
+  for (const message of patched) job.tell(message);
 }

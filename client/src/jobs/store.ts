@@ -105,10 +105,10 @@ export class JobStore {
   }
 
   /** Holds a job that ended earlier, from its stored events. It starts nothing, and displaces no running job. */
-  restore(kind: JobKind, subject: Subject, events: JobEvent[]): Job | undefined {
+  restore(kind: JobKind, subject: Subject, events: JobEvent[], id?: string): Job | undefined {
     if (this.inLane(kind, subject)?.process) return undefined;
     if (!this.subject) this.select(subject);
-    const job = new Job(kind, subject, (message) => this.told.fire(message));
+    const job = new Job(kind, subject, (message) => this.told.fire(message), id);
     this.hold(job);
     this.take(job, events);
     return job;

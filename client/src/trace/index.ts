@@ -15,7 +15,7 @@ export class Traces {
     const { context, jobs, inspector } = app;
     inspector.channel<never, FromTrace>('trace', (message) => {
       if (message.type !== 'openEvent') return undefined;
-      const text = jobs.get(message.job)?.traffic.texts.get(message.seq);
+      const text = jobs.get(message.job)?.textOf(message.seq);
       return text && this.showText(`event-${message.seq}`, text, inspector.otherColumn);
     });
     context.subscriptions.push(

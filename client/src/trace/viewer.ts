@@ -11,6 +11,9 @@ import {
   wholeLines,
 } from '../../../server/src/workspace/trace-reader.ts';
 import { loadPage } from '../panel.ts';
+import { eventText } from './event-text.ts';
+
+const SETTLE_MS = 300;
 
 export interface ViewerServices {
   extension: vscode.Uri;
@@ -22,6 +25,8 @@ export interface ViewerServices {
 export class TraceViewer {
   /** Where each part that has been reached begins. */
   private readonly parts = [{ offset: 0, line: 1 }];
+  /** Taken once: a closed panel throws when asked for it. */
+  private readonly webview: vscode.Webview;
   private part = 0;
   private isCassette = false;
   /** Counts up whenever the reading under way is no longer wanted. */
@@ -29,9 +34,10 @@ export class TraceViewer {
 
   constructor(
     private readonly uri: vscode.Uri,
-    private readonly panel: vscode.WebviewPanel,
+    panel: vscode.WebviewPanel,
     private readonly services: ViewerServices,
   ) {
+    this.webview = panel.webview;
     panel.webview.onDidReceiveMessage((message: FromInspector) => {
       if (message.type === 'ready') void this.show(0);
       if (message.type === 'screen') void this.receive(message.message as FromTrace);
@@ -40,7 +46,23 @@ export class TraceViewer {
     const saves = vscode.workspace.onDidSaveTextDocument(
       ({ fileName }) => /\.jsonl?$/.test(fileName) && this.judge(),
     );
-    panel.onDidDispose(() => (this.reading++, saves.dispose()));
+    // A cassette is recorded anew, and a trace grows while its job runs.
+    const files = vscode.workspace.createFileSystemWatcher(
+      new vscode.RelativePattern(vscode.Uri.joinPath(uri, '..'), '*.jsonl'),
+    );
+    let settling: NodeJS.Timeout | undefined;
+    for (const onChange of [files.onDidChange, files.onDidCreate]) {
+      onChange(({ path }) => {
+        if (path !== uri.path) return;
+        clearTimeout(settling);
+        settling = setTimeout(() => this.show(this.part), SETTLE_MS);
+      });
+    }
+    panel.onDidDispose(() => {
+      this.reading++;
+      clearTimeout(settling);
+      vscode.Disposable.from(saves, files).dispose();
+    });
     loadPage(panel.webview, services.extension, 'file');
   }
 
@@ -51,7 +73,7 @@ export class TraceViewer {
   }
 
   private post(message: ToTrace): Thenable<boolean> {
-    return this.panel.webview.postMessage({ type: 'screen', screen: 'trace', message });
+    return this.webview.postMessage({ type: 'screen', screen: 'trace', message });
   }
 
   /** A revision from git is no file on disk. */
@@ -98,10 +120,7 @@ export class TraceViewer {
     let { offset, line } = this.parts[this.part]!;
     for await (const bytes of await this.linesFrom(offset)) {
       const text = bytes.toString().split('\n')[wanted - line];
-      if (text) {
-        const event = JSON.parse(text.trim()) as { text?: unknown };
-        return this.services.showText(`line-${wanted}`, typeof event.text === 'string' ? event.text : text);
-      }
+      if (text) return this.services.showText(`line-${wanted}`, eventText(JSON.parse(text.trim())));
       line += countLineBreaks(bytes);
     }
   }

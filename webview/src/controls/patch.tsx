@@ -1,11 +1,11 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
 import type { Patch } from '../../../server/src/formats/finding.ts';
 import type { PatchAddress } from '../../../server/src/formats/inspector/shell.ts';
 import { Button, Icon } from './button.tsx';
 import { Diff } from './diff.tsx';
 import { send } from '../editor.ts';
 import { repeatOf, type JobView } from '../job-view.ts';
+import { redraw } from '../state.ts';
 
 /** A safe patch applies at a click; one that needs review shows its change first. */
 export function PatchOffer({
@@ -17,7 +17,9 @@ export function PatchOffer({
   address: PatchAddress;
   job: JobView;
 }): VNode | null {
-  const [previewing, setPreviewing] = useState(false);
+  const { open } = job.findings[address.finding]!;
+  const part = `patch ${address.patch}`;
+  const previewing = open[part] ?? false;
   const { title, safety, edits = [] } = patch;
   const outcome = job.outcomeOf(address);
   const again = repeatOf(job);
@@ -57,7 +59,7 @@ export function PatchOffer({
         icon="lightbulb"
         title="Preview this patch"
         expanded={previewing}
-        onClick={() => setPreviewing(!previewing)}
+        onClick={() => ((open[part] = !previewing), redraw())}
       >
         {title}…
       </Button>

@@ -1,15 +1,17 @@
 import { useCallback } from 'preact/hooks';
+import type { JobView } from '../job-view.ts';
+import { kept, partOf, saveKept } from '../kept.ts';
 
-const positions = new WeakMap<object, number>();
-
-/** A ref for an element that scrolls, so that coming back to the same `owner` finds the same place. */
-export function useKeptScroll(owner: object | undefined): (element: HTMLElement | null) => void {
+/** A ref for an element that scrolls, so that coming back to the same screen, and job if one is given, finds the same place. */
+export function useKeptScroll(job?: JobView): (element: HTMLElement | null) => void {
   return useCallback(
     (element) => {
-      if (!element || !owner) return;
-      element.scrollTop = positions.get(owner) ?? element.scrollTop;
-      element.onscroll = () => positions.set(owner, element.scrollTop);
+      if (!element) return;
+      const place = partOf<{ top: number }>(job?.kept ?? kept, `${kept.screen ?? 'overview'}.scroll`);
+      element.scrollTop = place.top ?? element.scrollTop;
+      element.onscroll = () => (place.top = element.scrollTop);
+      element.onscrollend = saveKept;
     },
-    [owner],
+    [job],
   );
 }

@@ -1,8 +1,14 @@
 import type { VNode } from 'preact';
 import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { saveKept } from '../kept.ts';
 
 const ROW_HEIGHT = 22;
 const SPARE_ROWS = 10;
+
+/** Where a list is scrolled to. It has no `top` while it follows its end. */
+export interface ListPlace {
+  top?: number;
+}
 
 interface ListProps<Item> {
   label: string;
@@ -12,36 +18,48 @@ interface ListProps<Item> {
   draw(item: Item): VNode;
   /** Stay at the end as items arrive, until the user looks elsewhere. */
   follow?: boolean;
+  /** A kept object: the list starts there, and notes where it goes. */
+  place?: ListPlace;
 }
 
 /** A list box that draws only the rows in view; each is one line high. */
-export function WindowedList<Item>({ label, items, selected, select, draw, follow }: ListProps<Item>): VNode {
+export function WindowedList<Item>(props: ListProps<Item>): VNode {
+  const { label, items, selected, select, draw, follow, place = {} } = props;
   const box = useRef<HTMLDivElement>(null);
   const id = useId();
-  const following = useRef(true);
+  const following = useRef(follow && place.top === undefined);
   const [view, setView] = useState({ top: 0, height: 0 });
   const position = selected === undefined ? -1 : items.indexOf(selected);
+  // A selection that the user had scrolled away from stays out of view.
+  const passedOver = useRef(place.top === undefined ? -1 : position);
 
   const measure = (): void => setView({ top: box.current!.scrollTop, height: box.current!.clientHeight });
   useLayoutEffect(() => {
+    box.current!.scrollTop = place.top ?? 0;
     const observer = new ResizeObserver(measure);
     observer.observe(box.current!);
     return () => observer.disconnect();
   }, []);
   useLayoutEffect(() => {
-    if (follow && following.current && position < 0) box.current!.scrollTop = box.current!.scrollHeight;
+    if (following.current && position < 0) box.current!.scrollTop = box.current!.scrollHeight;
+    following.current &&= follow;
     measure();
-  }, [items.length, view.height]);
+  }, [items.length, view.height, follow]);
   useLayoutEffect(() => {
+    if (position === passedOver.current) return;
+    passedOver.current = -1;
     if (position < 0) return;
     const list = box.current!;
     const top = position * ROW_HEIGHT;
-    list.scrollTop = Math.min(top, Math.max(list.scrollTop, top + ROW_HEIGHT - list.clientHeight));
+    const nearest = Math.min(top, Math.max(list.scrollTop, top + ROW_HEIGHT - list.clientHeight));
+    const isFar = Math.abs(nearest - list.scrollTop) > 2 * ROW_HEIGHT;
+    list.scrollTop = isFar ? top - list.clientHeight / 2 : nearest;
   }, [position, view.height]);
 
   const onScroll = (): void => {
     const { scrollTop, scrollHeight, clientHeight } = box.current!;
-    following.current = scrollTop + clientHeight > scrollHeight - ROW_HEIGHT;
+    following.current = follow && scrollTop + clientHeight > scrollHeight - ROW_HEIGHT;
+    place.top = following.current ? undefined : scrollTop;
     measure();
   };
   const onKeyDown = (event: KeyboardEvent): void => {
@@ -70,8 +88,11 @@ export function WindowedList<Item>({ label, items, selected, select, draw, follo
       role="listbox"
       tabIndex={0}
       aria-label={label}
-      aria-activedescendant={position < 0 ? undefined : `${id}-${position}`}
+      aria-activedescendant={
+        position >= first && position < first + inView.length ? `${id}-${position}` : undefined
+      }
       onScroll={onScroll}
+      onScrollEnd={saveKept}
       onKeyDown={onKeyDown}
     >
       <div role="none" style={{ height: `${items.length * ROW_HEIGHT}px` }}>

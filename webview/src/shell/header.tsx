@@ -39,12 +39,11 @@ export function Header(): VNode | null {
         </span>
         {job &&
           (job.finished ? <span class="muted">{duration(job.finished.at_ms)}</span> : <Wait job={job} />)}
-        <span class="connection muted">
-          <Fact
-            icon={isConnected ? 'circle-filled' : 'circle'}
-            text={isConnected ? 'Connected' : 'Not connected'}
-          />
-        </span>
+        {server && (
+          <span class="connection muted" title="Each job connects anew, and ends what it started">
+            <Fact icon={isConnected ? 'circle-filled' : 'circle'} text={isConnected ? 'Connected' : 'Idle'} />
+          </span>
+        )}
       </div>
       <Actions job={job} />
     </header>
@@ -103,7 +102,12 @@ function Verdict({ job, exitCode }: { job: JobView; exitCode: number }): VNode {
   if (exitCode === EXIT.cancelled) return <Fact icon="circle-slash" text="Cancelled" />;
   if (exitCode === EXIT.unreachable) return <Fact icon="error" text="Could not reach the server" />;
   if (exitCode === EXIT.badInput) return <Fact icon="error" text={`Could not ${job.kind}`} />;
-  if (job.findings.length === 0) return <Fact icon="pass" text="No findings" />;
+  if (job.findings.length === 0)
+    return exitCode === EXIT.passed ? (
+      <Fact icon="pass" text="No findings" />
+    ) : (
+      <Fact icon="error" text="Failed" />
+    );
   return (
     <>
       {Object.entries(NOUNS).map(([severity, noun]) => {

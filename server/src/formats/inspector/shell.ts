@@ -62,6 +62,8 @@ export interface ScreenMessage {
 }
 
 export type ToInspector =
+  /** While it is true the page is not drawn, so that it shows all at once and finds its kept places. */
+  | { type: 'syncing'; syncing: boolean }
   | { type: 'trust'; trusted: boolean }
   /** Forgets the jobs and the catalog. `name` stands until the server has given its own. */
   | { type: 'subject'; name?: string }

@@ -1,17 +1,17 @@
 import type { VNode } from 'preact';
-import { useMemo, useState } from 'preact/hooks';
+import { useMemo } from 'preact/hooks';
 import type { ShownCatalog } from '../../../../server/src/formats/inspector/shell.ts';
 import { member } from '../../../../server/src/formats/json.ts';
 import { count } from '../../../../server/src/formats/words.ts';
 import { Button } from '../../controls/button.tsx';
-import { navigate } from '../../state.ts';
+import { navigate, useKept } from '../../state.ts';
 import { Meter } from './meter.tsx';
 
 const FIRST_TOOLS = 8;
 
 /** Which tools spend the context window, heaviest first. */
 export function ContextWindow({ catalog, tokens }: ShownCatalog): VNode | null {
-  const [shown, setShown] = useState(FIRST_TOOLS);
+  const [shown, setShown] = useKept('overview.tools', FIRST_TOOLS);
   const tools = useMemo(
     () =>
       catalog.tools

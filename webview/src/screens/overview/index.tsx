@@ -10,7 +10,7 @@ import type { JobView } from '../../job-view.ts';
 import { assessment, state } from '../../state.ts';
 import { ContextWindow } from './context.tsx';
 import { Failure, NotMeasuredList, Notes } from './outcome.tsx';
-import { ReadinessAreas } from './readiness.tsx';
+import { ReadinessAreas, ReadinessOffer } from './readiness.tsx';
 
 export function Overview(): VNode {
   const job = assessment();
@@ -28,6 +28,7 @@ export function Overview(): VNode {
       <div class="measures">
         {state.catalog && <ContextWindow {...state.catalog} />}
         {finished?.readiness && <ReadinessAreas {...finished.readiness} />}
+        {state.catalog && finished && job.kind !== 'probe' && <ReadinessOffer />}
       </div>
     </div>
   );

@@ -1,8 +1,9 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
 import { lostPoints } from '../../../../server/src/formats/lost-points.ts';
 import type { Readiness, ReadinessArea } from '../../../../server/src/formats/readiness.ts';
-import { Toggle } from '../../controls/button.tsx';
+import { Button, Toggle } from '../../controls/button.tsx';
+import { send } from '../../editor.ts';
+import { useKept } from '../../state.ts';
 import { Meter } from './meter.tsx';
 
 export function ReadinessAreas({ score, not_measured, areas }: Readiness): VNode {
@@ -21,8 +22,22 @@ export function ReadinessAreas({ score, not_measured, areas }: Readiness): VNode
   );
 }
 
+export function ReadinessOffer(): VNode {
+  return (
+    <section aria-label="Readiness">
+      <h2>Readiness</h2>
+      <p class="lead muted">
+        It takes the whole battery.{' '}
+        <Button look="link" onClick={() => send({ type: 'probe' })}>
+          Probe the server
+        </Button>
+      </p>
+    </section>
+  );
+}
+
 function Area(area: ReadinessArea): VNode {
-  const [open, setOpen] = useState(false);
+  const [open, setOpen] = useKept(`overview.area.${area.name}`, false);
   const lost = lostPoints(area);
   const title = area.name[0]!.toUpperCase() + area.name.slice(1).replace('-', ' ');
   return (

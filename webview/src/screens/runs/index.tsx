@@ -13,7 +13,7 @@ import { Past } from './past.tsx';
 import { Caveats, Progress } from './progress.tsx';
 import { Setup, useRunForm } from './setup.tsx';
 import { KeyOffer, NoFolder, Stopped } from './shared.tsx';
-import { held, useOffer } from './store.ts';
+import { useOffer } from './store.ts';
 
 const TITLE = 'See whether a model can use this server';
 const TEXT = 'A run starts the server and gives a model each of your cases.';
@@ -22,7 +22,7 @@ export function Runs(): VNode {
   const offer = useOffer();
   const [isPast, setPast] = useKept('runs.past', false);
   useArrival('runs', () => setPast(false));
-  const scroll = useKeptScroll(held);
+  const scroll = useKeptScroll();
   if (!offer || !state.trusted) return <NoFolder icon="run-all" title={TITLE} text={TEXT} />;
   if (offer.cases.length === 0 && !offer.fault && !lastJob('run')) {
     return (

@@ -10,7 +10,8 @@ type MessageOf<Type> = Extract<ToTrace, { type: Type }>;
 export class FilePart {
   readonly timeline = new Timeline();
   readonly unreadable: number[] = [];
-  end?: MessageOf<'partEnd'>;
+  /** Another part follows. */
+  more = false;
   /** The event that closes a whole file has been seen. */
   isClosed = false;
   private line: number;
@@ -35,7 +36,8 @@ export class FilePart {
   }
 
   private eventOf(event: ShownEvent | TrialEvent): ShownEvent {
-    if (typeof event.type !== 'string') throw new TypeError('No event.');
+    if (typeof event.type !== 'string' || !(this.start.isCassette || 'at_ms' in event))
+      throw new TypeError('No event.');
     this.isClosed ||= event.type === 'finished' || event.type === 'end';
     if (!this.start.isCassette) return Object.assign(event as ShownEvent, { seq: this.line });
     if ('duration_ms' in event) this.elapsed += event.duration_ms ?? 0;
@@ -46,10 +48,14 @@ export class FilePart {
 /** The file that this page shows, if it is a viewer and not the inspector. */
 export const file: { part?: FilePart; refusal?: string; verdict?: MessageOf<'verdict'> } = {};
 
+/** It shows once it is whole, so that a file that is read again keeps its place. */
+let arriving: FilePart | undefined;
+
 export const sendToTrace = channel<ToTrace, FromTrace>('trace', (message) => {
-  if (message.type === 'part') file.part = new FilePart(message);
-  if (message.type === 'lines') file.part?.read(message.bytes);
-  if (message.type === 'partEnd' && file.part) file.part.end = message;
+  if (message.type === 'part') arriving = new FilePart(message);
+  if (message.type === 'lines') arriving?.read(message.bytes);
+  if (message.type === 'partEnd' && arriving)
+    Object.assign(file, { part: Object.assign(arriving, { more: message.more }), refusal: undefined });
   if (message.type === 'refused') file.refusal = message.message;
   if (message.type === 'verdict') file.verdict = message;
 });

@@ -3,30 +3,36 @@ import { Button } from '../../controls/button.tsx';
 import { EmptyState } from '../../controls/empty-state.tsx';
 import { Select } from '../../controls/fields.tsx';
 import { send } from '../../editor.ts';
+import type { JobView } from '../../job-view.ts';
 import { state, useArrival, useKept } from '../../state.ts';
-import { Events, useEventsView } from './events.tsx';
+import { Events } from './events.tsx';
 import { sendToTrace } from './file.ts';
 import { timelineOf } from './timeline.ts';
-import { keyOf, trialIn, TrialSelect } from './trial-select.tsx';
+import { TrialSelect } from './trial-select.tsx';
+import { TraceView } from './view.ts';
+
+const viewOf = (job: JobView): TraceView => new TraceView(timelineOf(job), job.kept);
+const titleOf = ({ kind }: JobView): string =>
+  kind === 'session' ? 'Manual calls' : kind[0]!.toUpperCase() + kind.slice(1);
 
 export function Trace(): VNode {
-  // By kind, which outlives a reload and the next job of that kind.
-  const [choice, choose] = useKept<{ kind?: string; trial?: string }>('trace.choice', {});
-  const viewOf = useEventsView();
-  useArrival('trace', ({ job: id, trial: key, seq, text, line }) => {
-    const job = state.jobs.find((each) => each.id === id);
-    choose({ kind: job?.kind, trial: key && keyOf(key) });
+  const { jobs } = state;
+  // A choice holds until the user starts something. A lint comes of saving a file, so it does not count.
+  const newest = jobs.findLast(({ kind }) => kind !== 'lint') ?? jobs.at(-1);
+  const [choice, setChoice] = useKept<{ job?: string; newest?: string }>('trace.job', {});
+  const choose = (job: string | undefined): void => setChoice({ job, newest: newest?.id });
+  useArrival('trace', ({ job: id, trial, seq, text, line }) => {
+    choose(id);
+    const job = jobs.find((each) => each.id === id);
     if (!job) return;
-    const { rows } = timelineOf(job);
-    const trial = trialIn(timelineOf(job), key && keyOf(key));
-    const wanted = line ?? trial?.report?.divergence?.actual?.line;
-    const found = trial
-      ? trial.rows.filter((row) => wanted && row.line === wanted)
-      : rows.filter(({ event }) => event.seq === seq);
-    viewOf(rows).reveal(found.find((row) => row.text === text) ?? found[0]);
+    const view = viewOf(job);
+    if (trial) return view.showTrial(view.findTrial(trial), line);
+    const found = view.timeline.rows.filter(({ event }) => event.seq === seq);
+    view.showTrial(undefined);
+    view.reveal(found.find((row) => row.text === text) ?? found[0]);
   });
 
-  const job = state.jobs.find(({ kind }) => kind === choice.kind) ?? state.jobs.at(-1);
+  const job = jobs.find(({ id }) => id === choice.job && choice.newest === newest?.id) ?? newest;
   if (!job) {
     return (
       <EmptyState
@@ -41,34 +47,22 @@ export function Trace(): VNode {
       </EmptyState>
     );
   }
-  const timeline = timelineOf(job);
-  const { rows } = timeline;
-  const trial = trialIn(timeline, choice.trial);
+  const view = viewOf(job);
   return (
     <Events
-      key={job.id}
-      rows={trial?.rows ?? rows}
-      view={viewOf(rows)}
-      report={trial?.report}
+      view={view}
       live={!job.finished}
       openInEditor={({ event }) => sendToTrace({ type: 'openEvent', job: job.id, seq: event.seq })}
     >
-      {state.jobs.length > 1 && (
+      {jobs.length > 1 && (
         <Select
           label="Job"
-          options={state.jobs.map(({ kind }) => ({
-            value: kind,
-            label: kind[0]!.toUpperCase() + kind.slice(1),
-          }))}
-          value={job.kind}
-          set={(kind) => choose({ kind })}
+          options={jobs.map((each) => ({ value: each.id, label: titleOf(each) }))}
+          value={job.id}
+          set={choose}
         />
       )}
-      <TrialSelect
-        timeline={timeline}
-        trial={trial}
-        choose={(key) => choose({ kind: job.kind, trial: key })}
-      />
+      <TrialSelect view={view} />
     </Events>
   );
 }

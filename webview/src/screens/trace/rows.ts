@@ -20,6 +20,8 @@ export interface Reading {
   facts?: (string | false | undefined)[];
 }
 
+const IS_ERROR = /"isError":\s*true/;
+
 export function readEvent(event: ShownEvent): Reading | undefined {
   switch (event.type) {
     case 'frame': {
@@ -33,7 +35,9 @@ export function readEvent(event: ShownEvent): Reading | undefined {
           text,
           faulty: true,
         };
-      const faulty = kind === 'error';
+      // A server of an older revision is right not to know server/discover.
+      const faulty =
+        kind === 'error' ? label !== 'server/discover' : kind === 'result' && IS_ERROR.test(text);
       const icon = faulty ? 'close' : direction === 'sent' ? 'arrow-right' : 'arrow-left';
       return { kind: 'frame', icon, meaning: `${direction} ${kind}`, label, text, faulty, duration_ms };
     }

@@ -8,22 +8,30 @@ const SPLIT_ROWS = 500_000;
 
 export interface Row extends Reading {
   event: ShownEvent;
+  /** Its place in the whole timeline. */
+  index: number;
+  trial?: Trial;
+  /** For a model's call: the request that it became. */
+  frame?: Row;
   /** For a trial's event: its line in the cassette. */
   line?: number;
 }
 
 export interface Trial extends TrialKey {
+  index: number;
   rows: Row[];
   lines: number;
   report?: TrialReport;
   /** Until its end: the connections that its calls went out on. */
   sessions: Set<number>;
   /** How the frame of its latest call will read, until that frame is seen. */
-  awaited?: { label: string; text: string };
+  awaited?: { label: string; text: string; call: Row };
 }
 
 /** A job's or a file's events as rows: all of them, and those of each trial. */
 export class Timeline {
+  private static made = 0;
+  readonly id = ++Timeline.made;
   readonly rows: Row[] = [];
   readonly trials = new Map<number, Trial>();
   private readonly active = new Set<Trial>();
@@ -31,17 +39,23 @@ export class Timeline {
   /** Throws if the event lacks what its type promises, as a line of a file may. */
   add(event: ShownEvent): void {
     const trial = event.type === 'trial' ? this.follow(event) : undefined;
-    if (event.type === 'judged') this.trialAt(event.trial, event.report).report = event.report;
-    if (event.type === 'frame') this.findCaller(event);
+    const judged =
+      event.type === 'judged' &&
+      Object.assign(this.trialAt(event.trial, event.report), { report: event.report });
     const reading = readEvent(event);
     if (!reading) return;
     if (typeof reading.text !== 'string' || typeof reading.label !== 'string')
       throw new TypeError('No text.');
     const isSplit = reading.kind === 'output' && this.rows.length < SPLIT_ROWS;
     for (const text of isSplit ? (reading.text.match(/^.*\S.*$/gm) ?? []) : [reading.text]) {
-      const row: Row = isSplit ? { ...reading, text, event } : Object.assign(reading, { event });
+      const row: Row = Object.assign(isSplit ? { ...reading, text } : reading, {
+        event,
+        index: this.rows.length,
+      });
       this.rows.push(row);
-      if (trial) trial.rows.push(Object.assign(row, { line: trial.lines }));
+      if (judged) row.trial = judged;
+      if (trial) this.addToTrial(row, trial);
+      if (event.type === 'frame') this.findCaller(event, row);
       if (event.type !== 'stderr') continue;
       for (const each of this.active) if (each.sessions.has(event.session)) each.rows.push(row);
     }
@@ -49,7 +63,7 @@ export class Timeline {
 
   private trialAt(index: number, { case_id, model, repeat }: TrialKey): Trial {
     if (!this.trials.has(index))
-      this.trials.set(index, { case_id, model, repeat, rows: [], lines: 0, sessions: new Set() });
+      this.trials.set(index, { index, case_id, model, repeat, rows: [], lines: 0, sessions: new Set() });
     return this.trials.get(index)!;
   }
 
@@ -58,20 +72,26 @@ export class Timeline {
     const trial = this.trials.get(index);
     if (!trial) return undefined;
     trial.lines++;
-    if (event.type === 'call')
-      trial.awaited = { label: `tools/call ${event.tool}`, text: JSON.stringify(event.arguments) };
     if (event.type === 'end') this.active.delete(trial);
     return trial;
   }
 
+  private addToTrial(row: Row, trial: Trial): void {
+    trial.rows.push(Object.assign(row, { trial, line: trial.lines }));
+    if (row.meaning === 'call')
+      trial.awaited = { label: `tools/call ${row.label}`, text: row.text, call: row };
+  }
+
   /** Trials run side by side, and frames do not say whose they are. */
-  private findCaller({ kind, label, text, session }: EventOf<'frame'>): void {
+  private findCaller({ kind, label, text, session }: EventOf<'frame'>, frame: Row): void {
     if (kind !== 'request' || this.active.size === 0) return;
     const caller = [...this.active].find(
       ({ awaited }) => awaited?.label === label && text.includes(awaited.text),
     );
     if (!caller) return;
     caller.sessions.add(session);
+    caller.awaited!.call.frame = frame;
+    frame.trial = caller;
     caller.awaited = undefined;
   }
 }

@@ -1,34 +1,25 @@
 import type { VNode } from 'preact';
-import type { TrialKey } from '../../../../server/src/formats/inspector/shell.ts';
 import { Select } from '../../controls/fields.tsx';
-import type { Timeline, Trial } from './timeline.ts';
+import type { Trial } from './timeline.ts';
+import type { TraceView } from './view.ts';
 
-export function keyOf({ case_id, model, repeat }: TrialKey): string {
-  return JSON.stringify([case_id, model, repeat]);
-}
-
-export function trialIn({ trials }: Timeline, key: string | undefined): Trial | undefined {
-  return key ? [...trials.values()].find((trial) => keyOf(trial) === key) : undefined;
-}
-
+/** The model comes last, since a narrow box cuts the end off. */
 function titleOf({ case_id, model, repeat, report }: Trial): string {
-  return [case_id, model, repeat > 1 && `#${repeat}`, report?.outcome].filter(Boolean).join(' · ');
+  return [repeat > 1 ? `${case_id} #${repeat}` : case_id, report?.outcome, model].filter(Boolean).join(' · ');
 }
 
-export function TrialSelect(props: {
-  timeline: Timeline;
-  trial?: Trial;
-  choose(key: string): void;
-}): VNode | null {
-  const { timeline, trial, choose } = props;
-  const options = [...timeline.trials.values()].map((each) => ({ value: keyOf(each), label: titleOf(each) }));
-  if (options.length === 0) return null;
+export function TrialSelect({ view }: { view: TraceView }): VNode | null {
+  const { trials } = view.timeline;
+  if (trials.size === 0) return null;
+  const options = [...trials.values()]
+    .sort((a, b) => a.index - b.index)
+    .map((each) => ({ value: String(each.index), label: titleOf(each) }));
   return (
     <Select
       label="Trial"
-      options={[{ value: '', label: 'All trials' }, ...options]}
-      value={trial ? keyOf(trial) : ''}
-      set={choose}
+      options={[{ value: 'all', label: 'All trials' }, ...options]}
+      value={String(view.trial?.index ?? 'all')}
+      set={(index) => view.showTrial(trials.get(Number(index)))}
     />
   );
 }

@@ -1,19 +1,18 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
 import { listOf } from '../../../../server/src/formats/words.ts';
 import { Button, Icon } from '../../controls/button.tsx';
 import { EmptyState } from '../../controls/empty-state.tsx';
-import { Events, useEventsView } from './events.tsx';
+import { kept, partOf } from '../../kept.ts';
+import { Events } from './events.tsx';
 import { file, sendToTrace, type FilePart } from './file.ts';
-import { TrialSelect, trialIn } from './trial-select.tsx';
+import { TrialSelect } from './trial-select.tsx';
+import { TraceView } from './view.ts';
 
 const NAMED_LINES = 5;
 
 /** The whole page, for a trace file or cassette. */
-export function Viewer(): VNode | null {
+export function Viewer(): VNode {
   const { part, refusal, verdict } = file;
-  const [chosen, choose] = useState<string>();
-  const viewOf = useEventsView();
   if (refusal !== undefined) {
     return (
       <EmptyState icon="file" title="This file cannot be shown" text={refusal}>
@@ -23,28 +22,33 @@ export function Viewer(): VNode | null {
       </EmptyState>
     );
   }
-  if (!part) return null;
-  const { timeline, start, end } = part;
-  const trial = trialIn(timeline, chosen);
-  const notes = [faultOf(part), verdict?.message].filter(Boolean);
+  if (!part)
+    return (
+      <p class="empty" role="status">
+        Reading…
+      </p>
+    );
+  const { timeline, start, more } = part;
+  const store = partOf(kept, `part ${start.part}`);
+  // A cassette is one trial.
+  if (start.isCassette) partOf<{ trial: number }>(store, 'trace').trial = 0;
+  const view = new TraceView(timeline, store);
+  const note = faultOf(part) || verdict?.message;
   const turn = (by: number): void => sendToTrace({ type: 'showPart', part: start.part + by });
   return (
     <>
-      {notes.map((note) => (
-        <div key={note} class="entry" role="status">
+      {note && (
+        <div class="entry" role="status">
           <Icon name="info" />
           <p>{note}</p>
         </div>
-      ))}
+      )}
       <Events
-        key={start.part}
-        rows={trial?.rows ?? timeline.rows}
-        view={viewOf(timeline.rows)}
-        report={verdict?.report ?? trial?.report}
+        view={view}
+        report={verdict?.report}
         openInEditor={({ event }) => sendToTrace({ type: 'openEvent', job: '', seq: event.seq })}
       >
-        {!end && <Icon name="loading" label="Reading" spin />}
-        {(start.part > 0 || end?.more) && (
+        {(start.part > 0 || more) && (
           <span class="fact">
             <Button
               look="tool"
@@ -58,22 +62,22 @@ export function Viewer(): VNode | null {
               look="tool"
               icon="chevron-right"
               title="Next part"
-              disabled={!end?.more}
+              disabled={!more}
               onClick={() => turn(1)}
             />
           </span>
         )}
-        {!start.isCassette && <TrialSelect timeline={timeline} trial={trial} choose={choose} />}
+        {!start.isCassette && <TrialSelect view={view} />}
       </Events>
     </>
   );
 }
 
-function faultOf({ end, isClosed, unreadable }: FilePart): string {
+function faultOf({ more, isClosed, unreadable }: FilePart): string {
   const lines = `${unreadable.length > 1 ? 'Lines' : 'Line'} ${listOf(unreadable.map(String), NAMED_LINES)}`;
   const faults = [
-    end && !end.more && !isClosed && 'The file is cut off, and shows as far as it goes.',
-    end && unreadable.length > 0 && `${lines} could not be read.`,
+    !more && !isClosed && 'The file is cut off, and shows as far as it goes.',
+    unreadable.length > 0 && `${lines} could not be read.`,
   ];
   return faults.filter(Boolean).join(' ');
 }
