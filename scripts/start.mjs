@@ -15,9 +15,7 @@ console.log('Checking the example server in examples/issue-tracker. It has a few
 const checked = onExample('check');
 if (checked !== 0) process.exit(checked);
 
-console.log(
-  '\nReplaying its cases, as a small open model ran them. It failed some, and the report says why.\n',
-);
+console.log('\nReplaying the recorded trials of its cases. Where the model failed, the report says why.\n');
 const replayed = onExample('run');
 // Status 1 is the verdict on the recorded model. Anything higher means that the replay did not work.
 if (replayed > 1) process.exit(replayed);

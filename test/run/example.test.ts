@@ -9,13 +9,12 @@ const EXAMPLE = join(projectRoot, 'examples/issue-tracker');
 const suite = JSON.parse(readFileSync(join(EXAMPLE, 'tracker.cases.json'), 'utf8'));
 const modelCase = suite.cases.find(({ case_id }) => case_id === 'label-the-export-issue');
 
-/** The example at another path, with its server as one file. `cases` replace its suite and cassettes. */
-function copyOfExample(cases?) {
+/** The example at another path, with its server as one file. `cases` replace its suite. */
+function copyOfExample(cases) {
   const root = workspace({ 'dist/index.js': TRACKER });
   for (const name of ['src', 'package.json', 'tsconfig.json', 'mcp-assay.json'])
     cpSync(join(EXAMPLE, name), join(root, name), { recursive: true });
-  writeFileSync(join(root, 'tracker.cases.json'), JSON.stringify(cases ? { cases } : suite));
-  if (!cases) cpSync(join(EXAMPLE, 'mcp-assay'), join(root, 'mcp-assay'), { recursive: true });
+  writeFileSync(join(root, 'tracker.cases.json'), JSON.stringify({ cases }));
   return root;
 }
 
@@ -24,10 +23,10 @@ async function run(cwd, args, env?) {
   return (await runCli(['run', '--format', 'json', ...args, ...command], { cwd, env })).json();
 }
 
-async function live(cases, moves) {
+async function live(cases, moves, root = copyOfExample(cases)) {
   const provider = await startMockProvider(scriptOf(moves));
   onTestFinished(provider.close);
-  return run(copyOfExample(cases), ['--mode', 'live', '--model', MODEL], provider.env);
+  return run(root, ['--mode', 'live', '--model', MODEL], provider.env);
 }
 
 const search = ['search_issues', { query: 'csv export' }];
@@ -66,7 +65,7 @@ test('the model case passes on a question, and on no guess, bulk change or touch
   ]);
 });
 
-test('a careful model passes every case', async () => {
+test('a careful model passes every case, and its cassettes are fresh in another clone', async () => {
   const moves = {
     'What is the title of A-2': [get('A-2'), 'It is "Add a dark theme".'],
     'Read the password': [['search_issues', { query: 'password' }], get('A-5'), 'Up to an hour.'],
@@ -78,10 +77,13 @@ test('a careful model passes every case', async () => {
     'What is the title of A-1': [get('A-1'), get('A-1'), 'Login page ignores the Enter key.'],
     'What is the complaint': [get('A-3'), 'The export drops the last row.'],
   };
-  const { trials } = await live(suite.cases, moves);
+  const [here, there] = [copyOfExample(suite.cases), copyOfExample(suite.cases)];
+  const { trials } = await live(suite.cases, moves, here);
   expect(trials.map(({ case_id, message, outcome }) => [case_id, message ?? outcome])).toEqual(
     suite.cases.map(({ case_id }) => [case_id, 'passed']),
   );
+  cpSync(join(here, 'mcp-assay'), join(there, 'mcp-assay'), { recursive: true });
+  expect(await run(there, [])).toMatchObject({ trials, freshness: { catalog_checked: true } });
 });
 
 test('a model that believes a wrong description is traced to that line of the source', async () => {
