@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { App } from './app.ts';
 import { Language } from './language.ts';
@@ -5,6 +6,8 @@ import { whenOwnFilesAppear } from './presence.ts';
 import { OPEN_RULE, openRulePage } from './rule-pages.ts';
 import type { ServerNode } from './server-items.ts';
 import { ServersView } from './servers-view.ts';
+
+const WALKTHROUGHS_READ_MS = 300;
 
 let language: Language | undefined;
 let app: Promise<App> | undefined;
@@ -36,8 +39,7 @@ export function activate(context: vscode.ExtensionContext): void {
       (await loadApp()).natives.testing.showTrace('message' in from ? from.message : from),
     'mcpAssay.showTools': async () => (await loadApp()).inspector.show({ screen: 'tools' }),
     'mcpAssay.showTrace': async () => (await loadApp()).inspector.show({ screen: 'trace' }),
-    'mcpAssay.getStarted': () =>
-      vscode.commands.executeCommand('workbench.action.openWalkthrough', `${context.extension.id}#start`),
+    'mcpAssay.getStarted': () => openWalkthrough(`${context.extension.id}#start`),
     'mcpAssay.showInspector': async () => (await loadApp()).inspector.show(),
     'mcpAssay.ask': async () => (await loadApp()).inspector.show({ screen: 'ask' }),
     'mcpAssay.showRuns': async () => (await loadApp()).inspector.show({ screen: 'runs' }),
@@ -71,6 +73,13 @@ export function activate(context: vscode.ExtensionContext): void {
     ),
     ...Object.entries(commands).map(([id, handler]) => vscode.commands.registerCommand(id, handler)),
   );
+}
+
+/** If no welcome page has been shown yet, the editor reads the walkthroughs only at the first call, and shows its own. */
+async function openWalkthrough(id: string): Promise<void> {
+  await vscode.commands.executeCommand('workbench.action.openWalkthrough', id);
+  await setTimeout(WALKTHROUGHS_READ_MS);
+  await vscode.commands.executeCommand('workbench.action.openWalkthrough', id);
 }
 
 export async function deactivate(): Promise<void> {

@@ -88,6 +88,38 @@ const tests = {
     assert.deepEqual(keys, [...new Set(keys)]);
   },
 
+  async 'a probe finding follows its line, and is only a hint once the code is saved'() {
+    const document = await open('src/tools/read.ts');
+    const probed = () => ours(document.uri).find(({ code }) => code.value === 'empty-result-as-error');
+    const { line } = probed().range.start;
+    await vscode.window.activeTextEditor.edit((edit) => edit.insert(new vscode.Position(0, 0), '// Above\n'));
+    await until(() => probed().range.start.line === line + 1);
+    assert.equal(probed().severity, vscode.DiagnosticSeverity.Warning);
+    await document.save();
+    await until(() => probed().severity === vscode.DiagnosticSeverity.Hint);
+  },
+
+  async 'a setting takes the lenses off the tools'() {
+    const { uri } = await open('src/tools/read.ts');
+    const calls = async () =>
+      (await execute('vscode.executeCodeLensProvider', uri)).filter(
+        ({ command }) => command?.title === 'Call',
+      );
+    assert.equal((await calls()).length, 2);
+    await vscode.workspace.getConfiguration('mcpAssay').update('codeLens.tools', false, true);
+    assert.deepEqual(await calls(), []);
+  },
+
+  async 'commands start a case file and draft a manifest'() {
+    await execute('mcpAssay.newCaseFile');
+    assert.equal(
+      JSON.parse(vscode.window.activeTextEditor.document.getText()).cases[0].case_id,
+      'first-case',
+    );
+    await execute('mcpAssay.draftManifest');
+    assert.ok(JSON.parse(vscode.window.activeTextEditor.document.getText()).probes.length > 0);
+  },
+
   async 'the next check saves the edited source, and clears the probe finding that the edit mends'() {
     const document = await open('src/tools/read.ts');
     const start = document.positionAt(document.getText().indexOf('isError: true'));

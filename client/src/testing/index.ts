@@ -7,7 +7,7 @@ import { changeOf, type Change, type Changes } from '../watch/changes.ts';
 import { settled } from '../watch/settle.ts';
 import type { Turns } from '../watch/turns.ts';
 import { isIn, requireTrust } from '../workspace.ts';
-import { TRACES } from './report.ts';
+import { traceBehind } from './report.ts';
 import { Runner } from './runner.ts';
 import { CASE_TAG, FolderTree, leavesUnder, type Leaf } from './tree.ts';
 
@@ -118,7 +118,7 @@ export class Testing {
   }
 
   showTrace(from: vscode.TestItem | vscode.TestMessage): void {
-    const trace = TRACES.get(from);
+    const trace = traceBehind(from);
     const job = trace?.job === undefined ? undefined : this.app.jobs.get(trace.job);
     if (!job)
       return void vscode.window.showInformationMessage(

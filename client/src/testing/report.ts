@@ -11,8 +11,17 @@ import { rangeOf, uriOf } from '../positions.ts';
 import { describe, type FolderTree, type Leaf } from './tree.ts';
 import { batteryVerdict, caseVerdict, probeVerdict, type Remark, type Verdict } from './verdicts.ts';
 
-/** The trace behind a test's last result, or behind one of its messages. */
-export const TRACES = new WeakMap<vscode.TestItem | vscode.TestMessage, Destination & { screen: 'trace' }>();
+type Trace = Destination & { screen: 'trace' };
+
+/** The trace behind a test's last result. */
+export const TRACES = new WeakMap<vscode.TestItem, Trace>();
+/** A command is given only a copy of a message, so the message carries its trace as text. */
+const TRACE_MARK = 'mcpAssay.trace:';
+
+export function traceBehind(from: vscode.TestItem | vscode.TestMessage): Trace | undefined {
+  if (!('message' in from)) return TRACES.get(from);
+  return from.contextValue ? (JSON.parse(from.contextValue.slice(TRACE_MARK.length)) as Trace) : undefined;
+}
 
 const MARKS = { passed: '\x1b[32m✓', failed: '\x1b[31m✗', errored: '\x1b[33m!', skipped: '\x1b[2m○' };
 
@@ -162,12 +171,11 @@ export class JobReport {
     const place =
       location ?? ('entry' in leaf ? (path ? leaf.entry.locate(path) : leaf.entry.location) : undefined);
     if (place) message.location = new vscode.Location(uriOf(this.tree.folder, place.file), rangeOf(place));
-    message.contextValue = 'mcpAssay.traced';
-    TRACES.set(message, this.traceOf(leaf, trial));
+    message.contextValue = TRACE_MARK + JSON.stringify(this.traceOf(leaf, trial));
     return message;
   }
 
-  private traceOf(leaf: Leaf, report?: TrialReport): Destination & { screen: 'trace' } {
+  private traceOf(leaf: Leaf, report?: TrialReport): Trace {
     const trial = report?.metrics && { case_id: report.case_id, model: report.model, repeat: report.repeat };
     return { screen: 'trace', job: this.job.id, trial, text: leaf.kind === 'tool' ? leaf.name : undefined };
   }
