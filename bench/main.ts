@@ -1,6 +1,7 @@
 // npm run bench -- [--corpus FOLDER] [PART…]. Prints each time beside its floor, as a Markdown table.
 import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
+import { benchEditor, benchTrace } from './inspector.ts';
 import { benchLint } from './lint.ts';
 import type { Row } from './row.ts';
 import { benchRunGrid } from './run-grid.ts';
@@ -15,6 +16,8 @@ const { values, positionals } = parseArgs({
 const PARTS: Record<string, () => Promise<Row[]>> = {
   lint: () => benchLint(values.corpus),
   server: benchServer,
+  trace: benchTrace,
+  editor: benchEditor,
   tools: benchTools,
   run: benchRun,
   grid: benchRunGrid,

@@ -34,6 +34,7 @@ export async function openWindow(editor, path, pageOptions = {}) {
   return {
     page,
     row,
+    quickOpen,
     inspector: page
       .frameLocator('iframe.webview.ready[src*="mcp-assay.mcp-assay"]')
       .frameLocator('#active-frame'),

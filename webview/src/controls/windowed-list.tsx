@@ -3,7 +3,7 @@ import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { saveKept } from '../kept.ts';
 
 const ROW_HEIGHT = 22;
-const SPARE_ROWS = 10;
+const SPARE_ROWS = 6;
 
 /** Where a list is scrolled to. It has no `top` while it follows its end. */
 export interface ListPlace {
@@ -57,7 +57,9 @@ export function WindowedList<Item>(props: ListProps<Item>): VNode {
   }, [position, view.height]);
 
   const onScroll = (): void => {
-    const { scrollTop, scrollHeight, clientHeight } = box.current!;
+    // A last scroll event may come after the list has gone.
+    if (!box.current) return;
+    const { scrollTop, scrollHeight, clientHeight } = box.current;
     following.current = follow && scrollTop + clientHeight > scrollHeight - ROW_HEIGHT;
     place.top = following.current ? undefined : scrollTop;
     measure();
@@ -80,7 +82,9 @@ export function WindowedList<Item>(props: ListProps<Item>): VNode {
   };
 
   const first = Math.max(0, Math.floor(view.top / ROW_HEIGHT) - SPARE_ROWS);
-  const inView = items.slice(first, first + Math.ceil(view.height / ROW_HEIGHT) + 2 * SPARE_ROWS);
+  // A row that leaves the view hands its element to one that comes in.
+  const slots = Math.ceil(view.height / ROW_HEIGHT) + 2 * SPARE_ROWS;
+  const inView = items.slice(first, first + slots);
   return (
     <div
       ref={box}
@@ -100,7 +104,7 @@ export function WindowedList<Item>(props: ListProps<Item>): VNode {
           const index = first + offset;
           return (
             <div
-              key={index}
+              key={index % slots}
               id={`${id}-${index}`}
               class="row"
               role="option"
