@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { failureOf } from '../../server/src/agent/providers/failure.ts';
 import { Refusal } from '../../server/src/agent/providers/http.ts';
 import { legalNames } from '../../server/src/agent/providers/tool-names.ts';
@@ -38,7 +38,6 @@ test.each([
 
 test.each([
   [400, "Invalid 'tools': array too long. Expected an array with maximum length 128.", 'bad-request'],
-  [400, "Tool call validation failed: parameters for tool 'find' did not match schema", 'bad-request'],
   [400, "Invalid value at 'tools[0]': too many declarations", 'bad-request'],
   [400, 'API key not valid. Please pass a valid API key.', 'auth'],
   [429, { message: 'You exceeded your current quota.', code: 'insufficient_quota' }, 'auth'],
@@ -74,6 +73,42 @@ test('fewer requests run in parallel after a 429, until all get through', async 
   const { ask, mock, faults } = await openMocked(ID, script, { concurrency: 16, retries: 5 });
   expect(new Set((await times(24, ask)).map(({ kind }) => kind))).toEqual(new Set(['turn']));
   expect(faults.length).toBeGreaterThan(0);
+});
+
+test('fewer requests run in parallel once answers take minutes', async () => {
+  const now = performance.now.bind(performance);
+  let skipped = 0;
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => now() + skipped);
+  onTestFinished(() => clock.mockRestore());
+  const script = () => (mock.requests.length === 4 && (skipped = 200_000), { delayMs: 20 });
+  const { ask, mock } = await openMocked(ID, script, { concurrency: 4 });
+  await times(4, ask);
+  mock.load.peak = 0;
+  await times(4, ask);
+  expect(mock.load.peak).toBeLessThan(4);
+});
+
+test.each([
+  [500, 'Failed to parse input at pos 0: <tool_call>[{"name": '],
+  [500, `error parsing tool call: raw='{"id": ]'`],
+  [400, "Tool call validation failed: parameters for tool 'find' did not match schema"],
+])("%i %j is the model's malformed call, and is not asked again", async (status, message) => {
+  const { ask, mock, faults } = await openMocked(ID, () => ({ fault: { status, message } }));
+  expect(await ask()).toMatchObject({ kind: 'turn', calls: [{ unparsable: message }] });
+  expect([mock.requests.length, faults]).toEqual([1, []]);
+});
+
+test('an answer that fills the output limit is cut off, whatever the endpoint says', async () => {
+  const script = () => ({ text: 'The', usage: { input: 100, output: 4096 } });
+  expect((await (await openMocked('openai:scripted', script)).ask()).turn.stop).toBe('length');
+});
+
+test.each([
+  ['<think>\nIs it B-2?\n</think>\n\nIt is A-7.', 'It is A-7.'],
+  ['<think>Is it B-2?', ''],
+  ['A-7 is about <think> tags.', 'A-7 is about <think> tags.'],
+])('of %j the answer is %j', async (text, answer) => {
+  expect((await (await openMocked(ID, () => ({ text }))).ask()).turn.text).toBe(answer);
 });
 
 test('a pause keeps requests apart', async () => {

@@ -53,7 +53,10 @@ export class Dispatcher {
     const blocked = server?.guard(call, this.faults.planted);
     record(call);
     if (call.unparsable !== undefined)
-      return { reason: 'malformed', message: `The arguments for ${call.tool} were no JSON object.` };
+      return {
+        reason: 'malformed',
+        message: `The arguments for ${call.tool || 'a tool'} were no JSON object.`,
+      };
 
     const result = this.parts.redact(await this.answer(call, blocked));
     record({ type: 'result', id: call.id, ...result });

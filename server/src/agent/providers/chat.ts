@@ -6,6 +6,9 @@ import { openAiClient } from './openai-client.ts';
 
 const CUTS: Partial<Record<string, Reply['cut']>> = { length: 'length', content_filter: 'refusal' };
 
+/** A server without a parser for it leaves the model's thinking in the text, where it is no answer. */
+const THINKING = /^\s*<think>.*?(?:<\/think>\s*|$)/s;
+
 /** The request's settings, and those to use once the endpoint has refused them in these words. */
 interface Settings {
   first: JsonObject;
@@ -92,8 +95,9 @@ function replyOf({ model, usage }: OpenAI.ChatCompletion, choice: OpenAI.ChatCom
   const { refusal, tool_calls } = choice.message;
   const content = choice.message.content as string | { text?: string }[] | null;
   const calls = (tool_calls ?? []) as OpenAI.ChatCompletionMessageFunctionToolCall[];
+  const said = Array.isArray(content) ? content.map(({ text }) => text).join('') : content;
   return {
-    text: (Array.isArray(content) ? content.map(({ text }) => text).join('') : content) || refusal || '',
+    text: said?.replace(THINKING, '') || refusal || '',
     calls: calls.map((call) => callOf(call.id, call.function?.name, call.function?.arguments)),
     cut: refusal ? 'refusal' : CUTS[choice.finish_reason],
     modelId: model,

@@ -11,13 +11,17 @@ import { costOf } from '../prices.ts';
 import { settingsOf } from '../settings.ts';
 import type { Billing, Budget } from '../spending.ts';
 import type { Dialect, Endpoint, Exchange } from './dialect.ts';
-import { failureOf, type Failure } from './failure.ts';
+import { failureOf, garbledTurnIn, type Failure } from './failure.ts';
+import { TIMEOUT_MS } from './http.ts';
 import { Pace } from './pace.ts';
 import { legalNames } from './tool-names.ts';
 
 const DEFAULTS = { concurrency: 16, retries: 3, retryWaitMs: 1000 };
 /** A provider that asks for a longer wait is not waited for. */
 const LONGEST_WAIT_MS = 120_000;
+
+/** A server with few slots queues the other requests, and they would run into the time-out. */
+const CROWDED_MS = TIMEOUT_MS / 3;
 
 export interface ModelParts {
   id: string;
@@ -163,9 +167,9 @@ export class EndpointModel implements BilledModel {
       this.signal.throwIfAborted();
       used = 'lost';
       // A signal of its own, as the SDKs leave their listeners on it.
-      const reply = await exchange.send(AbortSignal.any([this.signal]));
+      const reply = await exchange.send(AbortSignal.any([this.signal])).catch(garbledTurnIn);
       const duration_ms = Math.round(performance.now() - sentAt);
-      const { text, cut, modelId } = reply;
+      const { text, modelId } = reply;
       const usage = (used = reply.usage ?? estimatedUsage(exchange, [text, reply.calls]));
       if (!usage.estimated) {
         thread.counted = { bytes, tokens: usage.input + usage.output };
@@ -174,7 +178,9 @@ export class EndpointModel implements BilledModel {
       this.scripted ||= isScripted(modelId);
       this.pace.answered();
       const calls = reply.calls.map((call) => ({ ...call, tool: names.get(call.tool) ?? call.tool }));
-      const stop = cut ?? (calls.length > 0 ? 'calls' : 'answer');
+      // Not every endpoint says that it cut an answer short.
+      const isFull = !usage.estimated && usage.output >= this.maxOutputTokens;
+      const stop = reply.cut ?? (calls.length > 0 ? 'calls' : isFull ? 'length' : 'answer');
       const cost_usd = this.billing.tariff ? costOf(usage, this.billing.tariff) : null;
       return { kind: 'turn', calls, turn: { text, stop, model_id: modelId, usage, cost_usd, duration_ms } };
     } catch (error) {
@@ -184,6 +190,7 @@ export class EndpointModel implements BilledModel {
       if (failure.kind === 'rate-limit') this.slowDown(failure, sentAt);
       return failure;
     } finally {
+      if (performance.now() - sentAt > CROWDED_MS) this.pace.narrow(sentAt);
       reservation.settle(used);
     }
   }

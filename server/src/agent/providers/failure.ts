@@ -2,7 +2,7 @@ import { messageOf } from '../../formats/errors.ts';
 import { valueAt, type Json } from '../../formats/json.ts';
 import type { ProviderFault } from '../../formats/trial.ts';
 import { clip } from '../../formats/words.ts';
-import type { Endpoint } from './dialect.ts';
+import type { Endpoint, Reply } from './dialect.ts';
 import { Refusal } from './http.ts';
 
 export interface Failure extends Pick<ProviderFault, 'kind' | 'status' | 'message' | 'tool'> {
@@ -32,6 +32,17 @@ const TOOL_INDEX = [/function_?declarations\[(\d+)\]/i, /\btools[.[](\d+)\]?\./]
 const TOOL_NAME = /\b(?:function|tool)(?: name)?:? ['"`]([\w-]+)['"`]|`([\w-]+)` function/gi;
 // llama.cpp's words, which come with 400 or 500.
 const NO_GRAMMAR = /schema conversion failed|failed to parse (tools|grammar)|unable to generate parser/i;
+
+// The words of llama.cpp, Ollama and Groq.
+const GARBLED_CALL =
+  /failed to parse input at pos|error parsing tool call|tool_use_failed|tool call validation/i;
+
+/** Some endpoints answer with an error where their model garbled a call. That is a turn, and no outage. */
+export function garbledTurnIn(error: unknown): Reply {
+  const refusal = causesOf(error).find((cause) => cause instanceof Refusal);
+  if (!refusal || !GARBLED_CALL.test(refusal.body)) throw error;
+  return { text: '', calls: [{ id: '', tool: '', arguments: {}, unparsable: wordsOf(refusal.body).words }] };
+}
 
 /** What a failed request means. `tools` are the names that it declared, in order. */
 export function failureOf(error: unknown, endpoint: Endpoint, tools: readonly string[]): Failure {
@@ -101,8 +112,6 @@ function meaningOf(
   const isPassing = status >= 500 || status === 408 || status === 409;
   if (isPassing && !NO_GRAMMAR.test(words)) return { kind: 'outage' };
   if (status === 404 || NO_MODEL.test(body)) return { kind: 'unknown-model' };
-  // A tool and its schema are also named when the fault is the model's call of it.
-  if (/tool call validation|tool_use_failed/i.test(body)) return { kind: 'bad-request' };
   const tool = toolNamedIn(words, tools);
   if (tool !== undefined) return { kind: 'schema-rejected', tool };
   if (!NO_GRAMMAR.test(words) && !/\bschema\b/i.test(words)) return { kind: 'bad-request' };

@@ -37,7 +37,7 @@ function judgeEnding(judging: Judging): Decision {
       const blame = call && blameOn(wrongArguments, call, { detail: 'was no JSON object' });
       return fails(
         'malformed-call',
-        `The arguments for ${call?.route ?? 'a tool'} were no JSON object.`,
+        `The arguments for ${call?.route || 'a tool'} were no JSON object.`,
         call && linesOf(call),
         blame,
       );
