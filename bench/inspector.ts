@@ -109,15 +109,25 @@ interface EditorWindow {
   openFile(file: string): Promise<void>;
 }
 
+interface Support {
+  findPrograms(): unknown;
+  packageExtension(folder: string): string;
+  startEditor(options: object): Promise<Editor>;
+  openWindow(editor: Editor, folder: string): Promise<EditorWindow>;
+}
+
 /** The tests' support has no types, so the type checker must not follow it. */
-const support = (name: string): Promise<any> => import(`../test/editor/support/${name}.ts`);
+const support = (name: string): Promise<Support> => import(`../test/editor/support/${name}.ts`);
 
 /** The packaged extension in a real VS Code. */
 export function benchEditor(): Promise<Row[]> {
   return inScratchFolder(async (folder) => {
-    const [{ startEditor }, { findPrograms }, { packageExtension }, { openWindow }] = await Promise.all(
-      ['code-server', 'programs', 'vsix', 'window'].map(support),
-    );
+    const [{ startEditor }, { findPrograms }, { packageExtension }, { openWindow }] = await Promise.all([
+      support('code-server'),
+      support('programs'),
+      support('vsix'),
+      support('window'),
+    ]);
     writeFileSync(join(folder, 'tools.json'), '[]');
     writeFileSync(join(folder, 'long.trace.jsonl'), traceOf(EVENTS));
     writeFileSync(join(folder, 'short.trace.jsonl'), traceOf(10));

@@ -47,10 +47,7 @@ describe.skipIf(programs.missing)('the Trace screen', () => {
     ({ page } = view);
     page.setDefaultTimeout(15_000);
   });
-  afterAll(async () => {
-    await view.close();
-    expect(view.errors).toEqual([]);
-  });
+  afterAll(() => view.close());
 
   test('a reply leads to its own request when they overlap, and a failed call counts as an error', async () => {
     await show('check', [request(1), request(2), reply(2), reply(1, true)]);
@@ -97,5 +94,6 @@ describe.skipIf(programs.missing)('the Trace screen', () => {
     await view.post(...jobMessages({ kind: 'probe', events }));
     await event('{"id":100}').waitFor();
     expect(await top()).toBe(2200);
+    expect(view.errors).toEqual([]);
   });
 });
