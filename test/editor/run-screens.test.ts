@@ -66,6 +66,8 @@ describe.skipIf(programs.missing)('in a page', () => {
     await page.getByRole('button', { name: 'Cancel run' }).click();
     await expect.poll(() => view.sent.at(-1)).toEqual({ type: 'cancel', job: 'run' });
     await look('runs-running');
+    await view.post(go('triage'));
+    await page.getByText('The run is under way').waitFor();
 
     await show('runs', root, run);
     await view.post(
@@ -101,6 +103,7 @@ describe.skipIf(programs.missing)('in a page', () => {
     await lastSent().toEqual({ type: 'compare', names: names.toReversed() });
     const reports = await Promise.all(names.toReversed().map((name) => readPastRun(root, name)));
     await view.post(toRuns({ type: 'comparison', comparison: compare(names.toReversed(), ...reports) }));
+    expect(await page.locator(':focus').innerText()).toBe('All past runs');
     await look('runs-compared');
 
     await page.getByRole('button', { name: 'Back to the cases' }).click();

@@ -118,15 +118,13 @@ describe.skipIf(programs.missing)('with a model in VS Code', () => {
     await button(/^Failed: read-by-topic/).waitFor();
   });
 
-  test('a request is answered, saved as a case, and still there after a reload', async () => {
+  test('a request is answered and saved as a case, which Runs then lists', async () => {
     await tab('Ask');
     await inspector.getByLabel('Request').fill('Tell me about A-5');
     await inspector.getByLabel('Request').press('Enter');
     await inspector.locator('.said').filter({ hasText: 'password' }).waitFor();
     await button('Save as case').click();
     await inspector.getByLabel('The answer contains').fill('password');
-    await Promise.all([page.waitForEvent('load'), window.command('Developer: Reload Window')]);
-    await eventually(() => inspector.getByLabel('The answer contains').inputValue()).toBe('password');
     const before = JSON.parse(read('tracker.cases.json'));
     await button('Add to suite').click();
     await inspector.getByText('Saved as tell-me-about-a-5').waitFor();

@@ -81,10 +81,7 @@ function Composer({ offer, job }: { offer: Offer; job?: JobView }): VNode {
   const { principals, fixtures, surfaces } = offer;
   const models = held.models.ask;
   const principal = principals.find((name) => name === form.principal);
-  // Until the user says otherwise, real data is left alone wherever there is a stand-in for it.
-  const fixture = fixtures.find(({ name, disposable }) =>
-    form.fixture === undefined ? disposable : name === form.fixture,
-  );
+  const fixture = fixtures.find(({ name }) => name === form.fixture);
   const surface = surfaceIn(surfaces, form.surface);
   const hasCap = !models.some(isEditors);
   const cap = amountIn(form.cap);

@@ -4,6 +4,7 @@ import type { FromAsk, Offer, ToAsk } from '../../../../server/src/formats/inspe
 import { clip } from '../../../../server/src/formats/words.ts';
 import { Button, Icon } from '../../controls/button.tsx';
 import { Checkbox, Field, Select } from '../../controls/fields.tsx';
+import { catchFocus } from '../../controls/focus.ts';
 import { channel } from '../../editor.ts';
 import type { JobView } from '../../job-view.ts';
 import { navigate, useKept } from '../../state.ts';
@@ -38,7 +39,7 @@ export function SaveAsCase(props: SaveProps): VNode {
   const answer = reply?.job === job.id ? reply : undefined;
   if (answer && !answer.fault) {
     return (
-      <div class="ask-actions">
+      <div class="ask-actions" ref={catchFocus}>
         <span class="fact" role="status">
           <Icon name="check" />
           Saved as {answer.case_id} in {answer.suite}.
@@ -51,7 +52,7 @@ export function SaveAsCase(props: SaveProps): VNode {
   }
   if (draft) return <CaseForm {...props} draft={draft} setDraft={setDraft} fault={answer?.fault} />;
   return (
-    <div class="ask-actions">
+    <div class="ask-actions" ref={catchFocus}>
       <Button look="primary" icon="save" onClick={() => setDraft(BLANK_DRAFT)}>
         Save as case…
       </Button>
@@ -63,6 +64,8 @@ function CaseForm(props: SaveProps & { draft: Draft; setDraft(draft?: Draft): vo
   const { job, talk, offer, draft, setDraft, fault } = props;
   const first = useRef<HTMLInputElement>(null);
   useEffect(() => {
+    // On a return to the tab, the focus stays with the tabs.
+    if (document.activeElement !== document.body) return;
     first.current?.closest('section')?.scrollIntoView({ block: 'nearest' });
     first.current?.focus();
   }, []);

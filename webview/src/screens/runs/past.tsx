@@ -4,6 +4,7 @@ import type { Comparison, OutcomeCounts, PastRun } from '../../../../server/src/
 import { OUTCOMES } from '../../../../server/src/formats/names.ts';
 import { count, listOf } from '../../../../server/src/formats/words.ts';
 import { Button, Icon } from '../../controls/button.tsx';
+import { catchFocus } from '../../controls/focus.ts';
 import { OUTCOME_LOOKS } from '../../controls/outcomes.ts';
 import { state, useKept } from '../../state.ts';
 import { lastJob, reasonText } from './board.ts';
@@ -45,7 +46,7 @@ export function Past({ opened }: { opened(): void }): VNode | null {
       <p class="run-progress muted">
         {ticked.length === 1 ? 'Tick another to compare.' : 'Open a run, or tick two to compare them.'}
       </p>
-      <ul class="past-runs">
+      <ul class="past-runs" ref={catchFocus}>
         {runs.map((run) => {
           const { name, verdict, started_at, summary } = run;
           const isReadable = verdict !== 'unreadable';
@@ -102,7 +103,7 @@ function SideBySide({ comparison, back }: { comparison: Comparison; back(): void
             model's answers vary, so confirm a change with repeats.
           </span>
         </p>
-        <div class="actions">
+        <div class="actions" ref={catchFocus}>
           <Button look="link" icon="arrow-left" onClick={back}>
             All past runs
           </Button>

@@ -134,7 +134,9 @@ export function Setup({ offer, chosen }: { offer: Offer; chosen: ListedCase[] })
           {asked > 0 && (
             <>
               {count(trials, 'trial')}. <strong>{ceilingText(models, cap ?? DEFAULT_CAP_USD)}.</strong>{' '}
-              {estimate ? (
+              {estimate?.trials === 0 ? (
+                <span role="status">No trial would get as far as a model. A dry run says why.</span>
+              ) : estimate ? (
                 <span role="status">
                   Likely {estimate.cost_usd > 0 && `${dollars(estimate.cost_usd)} and `}
                   {count(estimate.tokens, 'token')}.{' '}
