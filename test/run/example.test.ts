@@ -97,3 +97,12 @@ test('a model that believes a wrong description is traced to that line of the so
   ]);
   expect(patches[0].edits[0].new_text).toContain('search');
 });
+
+test("the example's own cassettes are fresh, and replay at another path", async () => {
+  const root = copyOfExample(suite.cases);
+  cpSync(join(EXAMPLE, 'mcp-assay'), join(root, 'mcp-assay'), { recursive: true });
+  const { trials, freshness } = await run(root, []);
+  expect(freshness.catalog_checked).toBe(true);
+  const judged = trials.filter(({ outcome }) => outcome === 'passed' || outcome === 'failed');
+  expect(judged.map(({ case_id }) => case_id)).toEqual(suite.cases.map(({ case_id }) => case_id));
+});
