@@ -72,7 +72,6 @@ describe.skipIf(programs.missing)('a trace in VS Code', () => {
   async function openFromExplorer(name, text) {
     await closeAll();
     writeFileSync(join(folder, name), text);
-    await window.command('File: Refresh Explorer');
     await window.row('.explorer-folders-view', name).click();
   }
 
@@ -90,6 +89,7 @@ describe.skipIf(programs.missing)('a trace in VS Code', () => {
     );
     const expected = { calls: [{ tool: 'drop_note', arguments: { id: 7 } }] };
     writeJson(join(folder, 'drop.case.json'), { case_id: 'drop', request: CASSETTE[0].request, expected });
+    for (const name of ['kept', 'later']) writeFileSync(join(folder, `${name}.trace.jsonl`), '');
     editor = await startEditor({ programs, vsix: inject('vsix') });
     window = await openWindow(editor, folder);
     ({ page, inspector: view } = window);

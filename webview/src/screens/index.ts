@@ -13,6 +13,6 @@ export const SCREENS: { id: Destination['screen']; title: string; View(): VNode 
   { id: 'tools', title: 'Tools', View: Tools },
   { id: 'ask', title: 'Ask', View: Ask },
   { id: 'runs', title: 'Runs', View: Runs },
-  { id: 'trace', title: 'Trace', View: Trace },
   { id: 'triage', title: 'Triage', View: Triage },
+  { id: 'trace', title: 'Trace', View: Trace },
 ];

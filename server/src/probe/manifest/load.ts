@@ -85,7 +85,7 @@ export class ManifestFile {
       const what = guarded.access === 'mutating' ? 'is mutating' : 'sets up a sandbox';
       throw this.errorAt(
         this.pathOf(guarded, 'id'),
-        `The case "${guarded.id}" ${what}, so nothing was run. If the server's data can be thrown away, ${advice({ terminal: 'add --allow-mutation', editor: 'probe it from a terminal, where mutation can be allowed' })}.`,
+        `The case "${guarded.id}" ${what}, so nothing was run. If the server's data can be thrown away, ${advice({ terminal: 'add --allow-mutation', editor: 'run it from the Testing view, which asks first' })}.`,
       );
     }
     return selected;
