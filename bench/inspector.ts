@@ -134,10 +134,13 @@ export function benchEditor(): Promise<Row[]> {
     const editor: Editor = await startEditor({ programs: findPrograms(), vsix: packageExtension(folder) });
     try {
       const window: EditorWindow = await openWindow(editor, folder);
+      // By a command: the editor's count takes in the loading of every extension that the same event wakes.
+      await window.command('MCP Assay: Show Log');
+      await window.page.locator('.output-view').waitFor();
       await window.openFile('tools.json');
       await window.command('Developer: Show Running Extensions');
       const activation = {
-        name: "Activation, by the editor's own count",
+        name: "Activation by a command, in the editor's own count",
         ours_ms: await activationMs(window, 'MCP Assay'),
         floor: 'the built-in JSON Language Features',
         floor_ms: await activationMs(window, 'JSON Language Features'),

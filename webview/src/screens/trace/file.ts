@@ -2,6 +2,7 @@ import type { ShownEvent } from '../../../../server/src/formats/inspector/shell.
 import type { FromTrace, ToTrace } from '../../../../server/src/formats/inspector/trace.ts';
 import type { TrialEvent } from '../../../../server/src/formats/trial.ts';
 import { channel } from '../../editor.ts';
+import { kept } from '../../kept.ts';
 import { Timeline } from './timeline.ts';
 
 type MessageOf<Type> = Extract<ToTrace, { type: Type }>;
@@ -10,8 +11,8 @@ type MessageOf<Type> = Extract<ToTrace, { type: Type }>;
 export class FilePart {
   readonly timeline = new Timeline();
   readonly unreadable: number[] = [];
-  /** Another part follows. */
-  more = false;
+  /** Whether another part follows. Unknown until this one is whole. */
+  more?: boolean;
   /** The event that closes a whole file has been seen. */
   isClosed = false;
   private line: number;
@@ -48,11 +49,12 @@ export class FilePart {
 /** The file that this page shows, if it is a viewer and not the inspector. */
 export const file: { part?: FilePart; refusal?: string; verdict?: MessageOf<'verdict'> } = {};
 
-/** It shows once it is whole, so that a file that is read again keeps its place. */
+/** A file that was seen before shows once it is whole, so that it finds its kept place. */
 let arriving: FilePart | undefined;
 
 export const sendToTrace = channel<ToTrace, FromTrace>('trace', (message) => {
   if (message.type === 'part') arriving = new FilePart(message);
+  if (message.type === 'part' && !file.part && !('part 0' in kept)) file.part = arriving;
   if (message.type === 'lines') arriving?.read(message.bytes);
   if (message.type === 'partEnd' && arriving)
     Object.assign(file, { part: Object.assign(arriving, { more: message.more }), refusal: undefined });

@@ -33,7 +33,8 @@ export function Viewer(): VNode {
   // A cassette is one trial.
   if (start.isCassette) partOf<{ trial: number }>(store, 'trace').trial = 0;
   const view = new TraceView(timeline, store);
-  const note = faultOf(part) || verdict?.message;
+  const isWhole = more !== undefined;
+  const note = isWhole && (faultOf(part) || verdict?.message);
   const turn = (by: number): void => sendToTrace({ type: 'showPart', part: start.part + by });
   return (
     <>
@@ -48,6 +49,7 @@ export function Viewer(): VNode {
         report={verdict?.report}
         openInEditor={({ event }) => sendToTrace({ type: 'openEvent', job: '', seq: event.seq })}
       >
+        {!isWhole && <Icon name="loading" label="Reading" spin />}
         {(start.part > 0 || more) && (
           <span class="fact">
             <Button
