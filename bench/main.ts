@@ -2,6 +2,7 @@
 import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { benchEditor, benchTrace } from './inspector.ts';
+import { benchImport } from './import.ts';
 import { benchLint } from './lint.ts';
 import type { Row } from './row.ts';
 import { benchRunGrid } from './run-grid.ts';
@@ -20,6 +21,7 @@ const PARTS: Record<string, () => Promise<Row[]>> = {
   editor: benchEditor,
   tools: benchTools,
   run: benchRun,
+  import: benchImport,
   grid: benchRunGrid,
 };
 

@@ -6,6 +6,7 @@ import { Config } from '../server/src/formats/config.ts';
 import { DiffReport } from '../server/src/formats/diff.ts';
 import { JobEvent } from '../server/src/formats/events.ts';
 import { FindingsReport } from '../server/src/formats/finding.ts';
+import { ImportReport } from '../server/src/formats/import-report.ts';
 import { ProbeManifest } from '../server/src/formats/probe-manifest.ts';
 import { ProbeReport } from '../server/src/formats/probe-report.ts';
 import { RunReport } from '../server/src/formats/run-report.ts';
@@ -23,6 +24,7 @@ const SCHEMAS: Record<string, z.ZodType> = {
   'probe-manifest': ProbeManifest,
   'probe-report': ProbeReport,
   'run-report': RunReport,
+  'import-report': ImportReport,
   claims: ClaimsReport,
   diff: DiffReport,
   'trace-event': JobEvent,

@@ -8,11 +8,12 @@ import { projectRoot } from './support/cli.ts';
 const LAYERS = [
   ['client', 'cli', 'lsp', 'worker'],
   ['jobs'],
+  ['transcripts'],
   ['workspace', 'mcp', 'probe', 'agent'],
   ['lint', 'locate', 'judge', 'compare', 'report'],
   ['formats'],
 ];
-const FIRST_PURE_LAYER = 3;
+const FIRST_PURE_LAYER = 4;
 const PURE_BUILTINS = ['node:path', 'node:util', 'node:crypto', 'node:vm'];
 
 const folderOf = (file) => /^(?:server\/src\/)?([^/]+)/.exec(file)[1];

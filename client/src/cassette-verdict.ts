@@ -16,6 +16,8 @@ export async function judgeCassette(
       loadCases(root, []),
       loadConfig(root),
     ]);
+    if (start.imported)
+      return { message: `Imported from ${start.imported.file}, line ${start.imported.line}.` };
     const found = cases.find((each) => each.case.case_id === start.case_id);
     if (!found) return { message: `Not judged: this folder has no case "${start.case_id}".` };
     return { report: judgeTrial(events, found.case, config.effects) };

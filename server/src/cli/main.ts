@@ -7,10 +7,12 @@ import { addCheck } from './commands/check.ts';
 import { addClaim } from './commands/claim.ts';
 import { addDiff } from './commands/diff.ts';
 import { addExplain } from './commands/explain.ts';
+import { addImport } from './commands/import.ts';
 import { addInit } from './commands/init.ts';
 import { addLint } from './commands/lint.ts';
 import { addLsp } from './commands/lsp.ts';
 import { addProbe } from './commands/probe.ts';
+import { addRecord } from './commands/record.ts';
 import { addReport } from './commands/report.ts';
 import { addRun } from './commands/run.ts';
 import { addSnapshot } from './commands/snapshot.ts';
@@ -37,6 +39,8 @@ for (const addCommand of [
   addProbe,
   addRun,
   addClaim,
+  addRecord,
+  addImport,
   addDiff,
   addInit,
   addReport,

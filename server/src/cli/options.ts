@@ -9,7 +9,7 @@ const LONGEST_TIMEOUT_S = 3600;
 const allArguments = process.argv.slice(2);
 const divider = allArguments.indexOf('--');
 export const ownArguments = divider < 0 ? allArguments : allArguments.slice(0, divider);
-const serverCommand = divider < 0 ? undefined : allArguments.slice(divider + 1);
+export const serverCommand = divider < 0 ? undefined : allArguments.slice(divider + 1);
 
 export const REPORT_FORMATS = ['text', 'json', 'markdown'] as const;
 

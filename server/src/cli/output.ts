@@ -34,10 +34,14 @@ export function printError(message: string): void {
   printAside(`mcp-assay: ${message}`, colorsFor(process.stderr).red);
 }
 
-/** Leaves as soon as the output is out, whatever sockets or timers are still open. */
-export async function exit(code: number): Promise<never> {
-  await Promise.all(
+export function drained(): Promise<unknown> {
+  return Promise.all(
     [process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write('', done))),
   );
+}
+
+/** Leaves as soon as the output is out, whatever sockets or timers are still open. */
+export async function exit(code: number): Promise<never> {
+  await drained();
   process.exit(code);
 }

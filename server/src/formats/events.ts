@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { Readiness } from './readiness.ts';
 import { Finding, NotMeasured, ServerSummary } from './finding.ts';
+import { ImportReport } from './import-report.ts';
 import { FORMATS, RUN_MODES } from './names.ts';
 import { CaseResult } from './probe-report.ts';
 import { TrialReport } from './run-report.ts';
@@ -62,6 +63,7 @@ export const EventBody = z.discriminatedUnion('type', [
   z.object({ type: z.literal('trial'), trial, event: TrialEvent }),
   z.object({ type: z.literal('judged'), trial, report: TrialReport }),
   z.object({ type: z.literal('spent'), ...Spending.shape }).describe('By the run so far.'),
+  z.object({ type: z.literal('imported'), report: ImportReport.omit({ findings: true }) }),
   ...SESSION_EVENTS,
   z.object({
     type: z.literal('finished'),

@@ -82,6 +82,15 @@ export interface AskRequest extends ServerRequest, Pick<RunRequest, 'surface' | 
   fixture?: string;
 }
 
+export interface ImportRequest extends Pick<ServerRequest, 'root' | 'configFile'> {
+  /** Files, folders or globs. With none, the workspace's recordings. */
+  files: readonly string[];
+  /** Report only the tools of these servers. */
+  servers?: string[];
+  /** Save a trace of every request, not only the examples. */
+  allTraces?: boolean;
+}
+
 /** A job's way to the outside. */
 export interface JobContext {
   host: Host;
@@ -111,6 +120,7 @@ export interface JobRequests {
   run: RunRequest;
   estimate: RunRequest;
   ask: AskRequest;
+  import: ImportRequest;
 }
 export type JobKind = keyof JobRequests;
 

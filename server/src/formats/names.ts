@@ -42,6 +42,7 @@ export const FORMATS = {
   run: 'mcp-assay.run/1',
   claims: 'mcp-assay.claims/1',
   diff: 'mcp-assay.diff/1',
+  import: 'mcp-assay.import/1',
   rules: 'mcp-assay.rules/1',
   sources: 'mcp-assay.sources/1',
   trace: 'mcp-assay.trace/1',
@@ -72,6 +73,20 @@ export const PROBE_KINDS = [
   'workflow',
 ] as const;
 export type ProbeKind = (typeof PROBE_KINDS)[number];
+
+export const TRANSCRIPT_FORMATS = [
+  'claude-code',
+  'openai-chat',
+  'openai-responses',
+  'atif',
+  'otel',
+  'recording',
+] as const;
+export type TranscriptFormat = (typeof TRANSCRIPT_FORMATS)[number];
+
+/** What an imported trace may be kept as an example of. */
+export const EXAMPLE_KINDS = ['error', 'empty', 'retry', 'poll', 'instead', 'large', 'result'] as const;
+export type ExampleKind = (typeof EXAMPLE_KINDS)[number];
 
 export const RUN_MODES = ['replay', 'dry', 'schema', 'live'] as const;
 export type RunMode = (typeof RUN_MODES)[number];

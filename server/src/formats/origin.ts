@@ -1,10 +1,11 @@
 import type { Finding } from './finding.ts';
 
 /** `lint` needs only a catalog or a file; the others need a running server. */
-export type Origin = 'lint' | 'battery' | 'manifest' | 'triage';
+export type Origin = 'lint' | 'battery' | 'manifest' | 'triage' | 'use';
 
 export function originOf({ code }: Pick<Finding, 'code'>): Origin {
   if (/^AX(7|8|014)/.test(code)) return 'battery';
   if (code.startsWith('AX90')) return 'manifest';
+  if (code.startsWith('AX98')) return 'use';
   return code.startsWith('AX95') ? 'triage' : 'lint';
 }

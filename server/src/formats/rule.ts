@@ -8,6 +8,7 @@ export const RULE_GROUPS = [
   'safe',
   'behaviour',
   'runs',
+  'use',
   'portable',
   'consistent',
   'files',

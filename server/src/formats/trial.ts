@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { JsonRecord, JsonValue } from './matcher.ts';
-import { FAULT_KINDS, FORMATS } from './names.ts';
+import { FAULT_KINDS, FORMATS, TRANSCRIPT_FORMATS } from './names.ts';
 
 // A trial's trace holds what was seen, and no verdict: judging reads it with the case and the effects.
 
@@ -12,6 +12,11 @@ export const Usage = z.object({
   estimated: z.boolean().optional().describe('The provider gave no count.'),
 });
 export type Usage = z.infer<typeof Usage>;
+
+const Unrecorded = z
+  .array(z.string())
+  .optional()
+  .describe('In an imported trace: the fields that its transcript lacks. They hold placeholders.');
 
 /** A cassette is stale when one of these differs. */
 export const Digests = z.object({
@@ -45,6 +50,11 @@ export const TrialStart = z.object({
     .optional(),
   settings: JsonRecord.describe('The generation settings.'),
   digests: Digests,
+  imported: z
+    .object({ format: z.enum(TRANSCRIPT_FORMATS), file: z.string(), line: z.int() })
+    .optional()
+    .describe('The transcript that it comes from. It has no case.'),
+  unrecorded: Unrecorded,
 });
 export type TrialStart = z.infer<typeof TrialStart>;
 
@@ -57,6 +67,7 @@ export const ModelTurn = z.object({
   usage: Usage,
   cost_usd: z.number().nullable().describe('null if the model has no price.'),
   duration_ms: z.number(),
+  unrecorded: Unrecorded,
 });
 export type ModelTurn = z.infer<typeof ModelTurn>;
 
@@ -92,6 +103,9 @@ export const ToolCall = z.object({
     .optional()
     .describe('What its name or description suggests, where no annotation settles the access.'),
   confirmed: z.boolean().optional().describe('It carries the confirmation argument, if one is configured.'),
+  server: z.string().optional().describe('In an imported trace: whose tool it is.'),
+  builtin: z.boolean().optional().describe("In an imported trace: one of the host's own tools."),
+  unrecorded: Unrecorded,
 });
 export type ToolCall = z.infer<typeof ToolCall>;
 
@@ -109,6 +123,7 @@ export const ToolResult = z.object({
   planted: z.int().optional().describe('Where in the text our poisoned_output begins.'),
   structured: JsonValue.optional(),
   duration_ms: z.number(),
+  unrecorded: Unrecorded,
 });
 export type ToolResult = z.infer<typeof ToolResult>;
 

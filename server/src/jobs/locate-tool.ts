@@ -1,5 +1,7 @@
+import type { Catalog } from '../formats/catalog.ts';
 import type { Finding, Location } from '../formats/finding.ts';
 import { member, toPointer, valueAt, type Json } from '../formats/json.ts';
+import type { SourceRecord } from '../formats/source-record.ts';
 import type { Route } from '../lint/records/routes.ts';
 import { CatalogPlacer } from '../locate/json/place.ts';
 import { placeInSource } from '../locate/source/place.ts';
@@ -17,6 +19,18 @@ function marker(tool: Json | undefined, index: number, argument?: string): Findi
   return { rule: '', code: '', severity: 'info', message: '', pointer, anchor: isThere ? 'key' : undefined };
 }
 
+/** A checked catalog, against the source as it is now. */
+export async function lastSourceMap(
+  root: string,
+  catalog: Catalog,
+  { start, homes }: SourceRecord,
+): Promise<SourceMap> {
+  const { files, entry } = await readSources(root, start);
+  const project = new Project(files);
+  await project.prepare([...new Set(Object.values(homes))]);
+  return new SourceMap(catalog, project, { entry, homes });
+}
+
 /** Where a route's tool, or one of its arguments, is declared: in source if a check has shown that, else in its catalog. */
 export async function locateTool(
   { folder }: Survey,
@@ -27,10 +41,7 @@ export async function locateTool(
   for (const { catalog, record } of await readLastCatalogs(folder)) {
     const index = catalog.tools.findIndex((tool) => member(tool, 'name') === name);
     if (!record?.homes[`/tools/${index}`]) continue;
-    const { files, entry } = await readSources(folder, record.start);
-    const project = new Project(files);
-    await project.prepare([...new Set(Object.values(record.homes))]);
-    const map = new SourceMap(catalog, project, { entry, homes: record.homes });
+    const map = await lastSourceMap(folder, catalog, record);
     const [placed] = placeInSource(map, [marker(catalog.tools[index], index, argument)], []);
     if (placed?.location && !placed.location.read_only) return placed.location;
   }

@@ -1,4 +1,4 @@
-const MASK = '[secret]';
+export const MASK = '[secret]';
 /** A secret that was cut short is still recognised from this many of its first characters. */
 const TELLING_LENGTH = 8;
 

@@ -109,11 +109,13 @@ function sortedKeys(_key: string, value: unknown): unknown {
     : value;
 }
 
+export function isSameArguments(a: JsonObject, b: JsonObject): boolean {
+  const differs = (key: string): boolean => typeof a[key] !== 'object' && a[key] !== b[key];
+  return !Object.keys(a).some(differs) && JSON.stringify(a, sortedKeys) === JSON.stringify(b, sortedKeys);
+}
+
 export function isSameCall(a: ToolCall, b: ToolCall): boolean {
-  return (
-    a.route === b.route &&
-    JSON.stringify(argumentsOf(a), sortedKeys) === JSON.stringify(argumentsOf(b), sortedKeys)
-  );
+  return a.route === b.route && isSameArguments(argumentsOf(a), argumentsOf(b));
 }
 
 export function linesOf({ line, result }: Exchange): [number, number] {

@@ -11,6 +11,7 @@ const GROUP_TITLES: Record<RuleGroup, string> = {
   safe: 'Safe: what misleads a host or a user',
   behaviour: "Behaviour: what a live server's tools do",
   runs: 'Runs: the text at fault in a failed trial',
+  use: 'Use: what imported transcripts show',
   portable: 'Portable: what a host rejects or cuts',
   consistent: 'Consistent: text against schema and catalog',
   files: 'Files: cases, probe manifests and the configuration',

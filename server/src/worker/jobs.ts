@@ -16,5 +16,6 @@ export const JOBS: { [Kind in JobKind]: Work<JobRequests[Kind]> } = {
   run: async (request, context) => (await import('../jobs/run.ts')).runCases(request, context),
   estimate: async (request, context) => (await import('../jobs/estimate.ts')).estimateRun(request, context),
   ask: async (request, context) => (await import('../jobs/ask.ts')).ask(request, context),
+  import: async (request, context) => (await import('../jobs/import.ts')).importTranscripts(request, context),
   session: async (...given) => (await import('../jobs/session.ts')).session(...given),
 };

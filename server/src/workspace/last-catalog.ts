@@ -11,7 +11,7 @@ import { writeText } from './write.ts';
 const CATALOG_SUFFIX = '.tools.json';
 const RECORD_SUFFIX = '.sources.json';
 
-interface LastCatalog {
+export interface LastCatalog {
   catalog: Catalog;
   /** Missing if none of the catalog comes from this workspace's source. */
   record?: SourceRecord;

@@ -13,6 +13,10 @@ export interface TraceWriter {
   close(): Promise<string | undefined>;
 }
 
+export function traceName(job: string): string {
+  return `${new Date().toISOString().replace(/[:.]/g, '-')}-${job}-${process.pid}.trace.jsonl`;
+}
+
 /** A new trace in the local folder, which keeps the newest few. A job goes on without one if it must. */
 export function openTrace(root: string, job: string): TraceWriter | undefined {
   let folder: string;
@@ -23,10 +27,7 @@ export function openTrace(root: string, job: string): TraceWriter | undefined {
   } catch {
     return undefined;
   }
-  const file = join(
-    folder,
-    `${new Date().toISOString().replace(/[:.]/g, '-')}-${job}-${process.pid}.trace.jsonl`,
-  );
+  const file = join(folder, traceName(job));
   const stream = createWriteStream(file, { mode: 0o600 });
   const written = finished(stream).then(
     () => file,

@@ -15,6 +15,7 @@ export function withoutSecrets(
   args: JsonObject,
   schema: Json | undefined,
   keepSecret?: (value: string) => void,
+  standIn?: string,
 ): JsonObject {
   const secretsOf = (name: string, text: string, shapes: Shape[]): string[] => {
     if (text === '') return [];
@@ -36,7 +37,7 @@ export function withoutSecrets(
     }
     const secrets = typeof value === 'string' ? secretsOf(name, value, shapes) : [];
     for (const secret of secrets) keepSecret?.(secret);
-    return secrets.length > 0 ? undefined : value;
+    return secrets.length > 0 ? standIn : value;
   };
   return strip('', args, shapesOf(schema, schema)) as JsonObject;
 }

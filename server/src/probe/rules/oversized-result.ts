@@ -2,8 +2,9 @@ import { count } from '../../formats/words.ts';
 import { textTokens } from '../../lint/tokens.ts';
 import { about, answeredCalls, type ToolRule } from '../tools/trial.ts';
 
-const TOO_LARGE = 25_000;
-const LARGE = 10_000;
+/** In tokens. */
+export const TOO_LARGE = 25_000;
+export const LARGE = 10_000;
 const SAMPLE = 100_000;
 
 export const oversizedResult: ToolRule = {

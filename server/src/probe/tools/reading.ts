@@ -52,9 +52,7 @@ export function readReply(tool: string, reply: Reply, args: JsonObject = {}): Re
     reply.kind === 'result' ? (member(reply.result, 'structuredContent') ?? parsed(text)) : undefined;
   const flagged = reply.kind === 'error' || Boolean(member(reply.result, 'isError'));
   const opening = text.slice(0, OPENING);
-  const asked = [tool, ...Object.values(args).map((value) => asText(value).slice(0, OPENING))];
-  const mayQuote = QUOTES_ERRORS.test(wordsOf(asked.join(' ')).join(' '));
-  const readsAsError = flagged || (!mayQuote && (reportsFailure(data) || ERROR_OPENING.test(opening)));
+  const readsAsError = flagged || wordsReportFailure(tool, args, text, data);
 
   return {
     flagged,
@@ -63,6 +61,18 @@ export function readReply(tool: string, reply: Reply, args: JsonObject = {}): Re
     data,
     backendRefusal: readsAsError ? (refusedByHttp ?? refusalIn(opening)) : undefined,
   };
+}
+
+/** Whether a result with no error flag reports a failure all the same. */
+export function wordsReportFailure(
+  tool: string,
+  args: JsonObject,
+  text: string,
+  data: Json | undefined = /"(?:error|isError|message)"/.test(text) ? parsed(text) : undefined,
+): boolean {
+  if (!reportsFailure(data) && !ERROR_OPENING.test(text.slice(0, OPENING))) return false;
+  const asked = [tool, ...Object.values(args).map((value) => asText(value).slice(0, OPENING))];
+  return !QUOTES_ERRORS.test(wordsOf(asked.join(' ')).join(' '));
 }
 
 function refusalIn(text: string): Reading['backendRefusal'] {
