@@ -110,13 +110,13 @@ function fileOf({ input }: vscode.Tab): string[] {
 }
 
 function diagnosticOf(
-  { rule, severity, message }: Finding,
+  { rule, severity, message, remedy }: Finding,
   location: Location,
   isCurrent: boolean,
 ): vscode.Diagnostic {
   const diagnostic = new vscode.Diagnostic(
     rangeOf(location),
-    isCurrent ? message : `Before the last change: ${message}`,
+    [isCurrent ? message : `Before the last change: ${message}`, remedy].filter(Boolean).join('\n'),
     // A hint is out of the Problems list and its counts, and shows only at its place.
     vscode.DiagnosticSeverity[isCurrent ? SEVERITY[severity] : 'Hint'],
   );
