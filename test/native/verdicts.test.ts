@@ -5,6 +5,7 @@ import { ALL_RULES } from '../../server/src/jobs/rules.ts';
 import { TRIAGE_RULES } from '../../server/src/judge/rules/index.ts';
 import { MANIFEST_RULES } from '../../server/src/probe/manifest/rules.ts';
 import { PROBE_RULES } from '../../server/src/probe/rules/index.ts';
+import { USE_RULES } from '../../server/src/transcripts/rules/index.ts';
 import { ok, play, runCases } from '../manifest/support.ts';
 import { project } from '../run/support.ts';
 
@@ -76,7 +77,7 @@ test('chosen probes run alone, tell their results as they come, and need no word
 });
 
 test("a rule's code tells what found it", () => {
-  const lists = { battery: PROBE_RULES, manifest: MANIFEST_RULES, triage: TRIAGE_RULES };
+  const lists = { battery: PROBE_RULES, manifest: MANIFEST_RULES, triage: TRIAGE_RULES, use: USE_RULES };
   const listed = (rule) => Object.keys(lists).find((origin) => lists[origin].includes(rule)) ?? 'lint';
   expect(ALL_RULES.filter((rule) => originOf(rule) !== listed(rule)).map(({ id }) => id)).toEqual([]);
 });
