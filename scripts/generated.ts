@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { Baseline, BaselineReport, BaselineStatus } from '../server/src/formats/baseline.ts';
 import { Case, Suite } from '../server/src/formats/case.ts';
 import { Snapshot } from '../server/src/formats/catalog.ts';
 import { ClaimsReport } from '../server/src/formats/claims.ts';
@@ -27,6 +28,9 @@ const SCHEMAS: Record<string, z.ZodType> = {
   'import-report': ImportReport,
   claims: ClaimsReport,
   diff: DiffReport,
+  baseline: Baseline,
+  'baseline-diff': BaselineReport,
+  'baseline-status': BaselineStatus,
   'trace-event': JobEvent,
 };
 

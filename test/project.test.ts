@@ -24,7 +24,7 @@ const scoresIn = (name) =>
   );
 
 test('only the probe report holds a score', () => {
-  expect(['findings', 'claims', 'run-report'].flatMap(scoresIn)).toEqual([]);
+  expect(['findings', 'claims', 'baseline', 'baseline-diff', 'run-report'].flatMap(scoresIn)).toEqual([]);
   expect(scoresIn('probe-report')).toContain('score');
 });
 

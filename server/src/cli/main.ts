@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
 import { EXIT } from '../formats/errors.ts';
 import { failure } from '../jobs/run-job.ts';
+import { addBaseline } from './commands/baseline.ts';
 import { addCheck } from './commands/check.ts';
 import { addClaim } from './commands/claim.ts';
 import { addDiff } from './commands/diff.ts';
@@ -42,6 +43,7 @@ for (const addCommand of [
   addRecord,
   addImport,
   addDiff,
+  addBaseline,
   addInit,
   addReport,
   addExplain,

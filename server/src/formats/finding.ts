@@ -61,6 +61,7 @@ export const Finding = z.object({
   pointer: z.string().optional().describe('RFC 6901, into the catalog (/tools/N/…) or the linted file.'),
   anchor: z.literal('key').optional().describe("The fault is the member's name, not its value."),
   cause: z.string().optional().describe('Findings of one rule and one cause are shown as a group.'),
+  accepted: z.literal(true).optional().describe('An error that the baseline accepts, lowered to a warning.'),
   location: Location.optional(),
   evidence: z.array(Evidence).optional(),
   patches: z.array(Patch).optional(),

@@ -91,6 +91,18 @@ export interface ImportRequest extends Pick<ServerRequest, 'root' | 'configFile'
   allTraces?: boolean;
 }
 
+export type BaselineRequest = Pick<ProbeChoice, keyof ServerRequest | 'allowRemoteHttp' | 'allowMutation'>;
+
+export interface Acknowledgement {
+  /** A change's, as `baseline diff` lists it. */
+  id: string;
+  reason: string;
+}
+
+export interface BaselineUpdateRequest extends BaselineRequest {
+  acknowledged: Acknowledgement[];
+}
+
 /** A job's way to the outside. */
 export interface JobContext {
   host: Host;

@@ -40,6 +40,9 @@ export const FORMATS = {
   probe: 'mcp-assay.probe/1',
   cassette: 'mcp-assay.cassette/1',
   run: 'mcp-assay.run/1',
+  baseline: 'mcp-assay.baseline/1',
+  baselineDiff: 'mcp-assay.baseline-diff/1',
+  baselineStatus: 'mcp-assay.baseline-status/1',
   claims: 'mcp-assay.claims/1',
   diff: 'mcp-assay.diff/1',
   import: 'mcp-assay.import/1',
@@ -126,6 +129,7 @@ export const FAULT_KINDS = [
 
 /** Made to be committed, unlike the local folder. */
 export const SHARED_FOLDER = 'mcp-assay';
+export const BASELINE_SUFFIX = '.baseline.json';
 
 /** A leading `*` stands for anything. */
 export const CATALOG_FILES = ['tools.json', '*.tools.json'] as const;

@@ -11,6 +11,8 @@ export interface ServerChoice {
   /** Each as `Name: value`. */
   headers?: string[];
   cwd?: string;
+  /** In place of all the above, where one job runs several on one server. */
+  resolved?: Target;
 }
 
 export interface StdioLaunch {

@@ -6,6 +6,7 @@ import { readEnvFiles } from '../workspace/launch.ts';
 /** The server that the request names or, failing that, the one that the workspace holds. */
 export async function resolveTarget(request: ServerRequest, context: JobContext): Promise<Target> {
   const { root, server: choice } = request;
+  if (choice.resolved) return choice.resolved;
   const { command, url } = choice;
   const fileEnv = await readEnvFiles(root, choice.envFiles);
   if (command?.length || url !== undefined) return targetOf({ command, url }, root, choice, fileEnv);

@@ -17,6 +17,13 @@ export interface JudgedCassette {
   surface?: string;
 }
 
+export function claimId(
+  { case_id, check, model, repeat }: Pick<Claim, 'case_id' | 'check' | 'model' | 'repeat'>,
+  surface?: string,
+): string {
+  return `${case_id}/${check}@${model}${surface === undefined ? '' : `+${surface}`}#${repeat}`;
+}
+
 function claimsOf({ trial, lines, surface }: JudgedCassette): Claim[] {
   const { case_id, model, repeat, cassette } = trial;
   const checks = checksOf(trial);
@@ -32,7 +39,7 @@ function claimsOf({ trial, lines, surface }: JudgedCassette): Claim[] {
     const { check, assertion, status, detail } = each;
     const [start_line, end_line] = each.lines ?? [1, lines];
     return {
-      id: `${case_id}/${check}@${model}${surface === undefined ? '' : `+${surface}`}#${repeat}`,
+      id: claimId({ case_id, check, model, repeat }, surface),
       case_id,
       model,
       repeat,

@@ -18,13 +18,17 @@ export interface LastCatalog {
 }
 
 /** The name may come from the server, so it is cut down to what every file system takes. */
-export function lastCatalogPath(root: string, serverName: string): string {
+export function fileNameFor(serverName: string): string {
   const safeName = serverName
     .replace(/[^\p{L}\p{N}_-]+/gu, '-')
     .slice(0, 60)
     .replace(/^-+|-+$/g, '')
     .replace(/^(con|prn|aux|nul|com\d|lpt\d)$/i, '$1-server');
-  return join(localPath(root, 'catalogs'), (safeName || 'server') + CATALOG_SUFFIX);
+  return safeName || 'server';
+}
+
+export function lastCatalogPath(root: string, serverName: string): string {
+  return join(localPath(root, 'catalogs'), fileNameFor(serverName) + CATALOG_SUFFIX);
 }
 
 export function snapshotText(catalog: Catalog): string {

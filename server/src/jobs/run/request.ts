@@ -44,7 +44,7 @@ export function settle(request: RunRequest, config: Config): RunSettings {
 }
 
 export function namesServer({ server }: ServerRequest): boolean {
-  return (server.command ?? server.url ?? server.server) !== undefined;
+  return (server.resolved ?? server.command ?? server.url ?? server.server) !== undefined;
 }
 
 function refuseConflicts(settings: RunSettings): void {
