@@ -138,6 +138,8 @@ export function benchEditor(): Promise<Row[]> {
       await window.command('MCP Assay: Show Log');
       await window.page.locator('.output-view').waitFor();
       await window.openFile('tools.json');
+      // The list draws only the extensions that fit.
+      await window.page.setViewportSize({ width: 1400, height: 2400 });
       await window.command('Developer: Show Running Extensions');
       const activation = {
         name: "Activation by a command, in the editor's own count",
@@ -145,6 +147,7 @@ export function benchEditor(): Promise<Row[]> {
         floor: 'the built-in JSON Language Features',
         floor_ms: await activationMs(window, 'JSON Language Features'),
       };
+      await window.page.setViewportSize({ width: 1400, height: 900 });
       const floor_ms = await openingMs(window, 'short', 10);
       const ours_ms = await openingMs(window, 'long', EVENTS);
       const name = 'Open a trace of 100,000 events from the Explorer';
