@@ -98,8 +98,8 @@ test.each([
   expect([mock.requests.length, faults]).toEqual([1, []]);
 });
 
-test('an answer that fills the output limit is cut off, whatever the endpoint says', async () => {
-  const script = () => ({ text: 'The', usage: { input: 100, output: 4096 } });
+test('a turn that fills the output limit is cut off, whatever the endpoint says', async () => {
+  const script = () => ({ calls: [{ name: 'find', arguments: '{' }], usage: { input: 100, output: 4096 } });
   expect((await (await openMocked('openai:scripted', script)).ask()).turn.stop).toBe('length');
 });
 

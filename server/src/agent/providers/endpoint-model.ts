@@ -178,9 +178,9 @@ export class EndpointModel implements BilledModel {
       this.scripted ||= isScripted(modelId);
       this.pace.answered();
       const calls = reply.calls.map((call) => ({ ...call, tool: names.get(call.tool) ?? call.tool }));
-      // Not every endpoint says that it cut an answer short.
+      // Not every endpoint says that it cut a turn short.
       const isFull = !usage.estimated && usage.output >= this.maxOutputTokens;
-      const stop = reply.cut ?? (calls.length > 0 ? 'calls' : isFull ? 'length' : 'answer');
+      const stop = reply.cut ?? (isFull ? 'length' : calls.length > 0 ? 'calls' : 'answer');
       const cost_usd = this.billing.tariff ? costOf(usage, this.billing.tariff) : null;
       return { kind: 'turn', calls, turn: { text, stop, model_id: modelId, usage, cost_usd, duration_ms } };
     } catch (error) {
