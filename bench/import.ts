@@ -37,7 +37,7 @@ function transcript(session: number, most: number): string {
       }),
     );
   for (let call = 0; call < CALLS_EACH; call++) {
-    const [id, turn] = [`${session}-${call}`.padStart(24, '0'), session * 7 + call * call];
+    const [id, turn] = [`${session}x${call}`.padStart(24, '01Ab'), session * 7 + call * call];
     const is_error = turn % 10 === 0;
     if (call % 10 === 0) add('user', { content: 'Close the duplicates of the export bug' });
     add('assistant', {

@@ -13,6 +13,7 @@ import { ModelChoice } from './models/choice.ts';
 import { Runs } from './runs/index.ts';
 import { registerTools } from './tools/index.ts';
 import { Traces } from './trace/index.ts';
+import { RealUse } from './use/index.ts';
 import { chooseFolder, requireTrust } from './workspace.ts';
 
 /** What the features share. It loads on first use, so that activation does not pay for it. */
@@ -24,6 +25,7 @@ export class App {
   readonly traces: Traces;
   readonly models: ModelChoice;
   readonly runs: Runs;
+  readonly use: RealUse;
   /** Settles once the jobs from before a reload are back. */
   readonly restored: Promise<void>;
 
@@ -39,6 +41,7 @@ export class App {
     this.traces = new Traces(this);
     this.models = new ModelChoice(context);
     this.runs = new Runs(this);
+    this.use = new RealUse(this);
     registerAsk(this);
     registerTools(this);
     this.restored = rememberJobs(this);

@@ -44,6 +44,8 @@ export function activate(context: vscode.ExtensionContext): void {
     'mcpAssay.ask': async () => (await loadApp()).inspector.show({ screen: 'ask' }),
     'mcpAssay.showRuns': async () => (await loadApp()).inspector.show({ screen: 'runs' }),
     'mcpAssay.showTriage': async () => (await loadApp()).inspector.show({ screen: 'triage' }),
+    'mcpAssay.import': async (_clicked?: unknown, chosen?: unknown) =>
+      (await loadApp()).use.importTranscripts(chosen),
     'mcpAssay.chooseModels': async () => (await loadApp()).runs.chooseModels('run'),
     'mcpAssay.setKey': async () => (await loadApp()).runs.setKey(),
     'mcpAssay.refreshServers': () => servers.refresh(),

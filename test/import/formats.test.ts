@@ -6,6 +6,7 @@ import { ImportReport } from '../../server/src/formats/import-report.ts';
 import { TrialEvent } from '../../server/src/formats/trial.ts';
 import { metricsOf } from '../../server/src/judge/metrics.ts';
 import { readTrace } from '../../server/src/judge/trace.ts';
+import { SeenKeys } from '../../server/src/transcripts/seen-keys.ts';
 import {
   atif,
   chainedResponses,
@@ -103,6 +104,36 @@ test('conversations that number their calls alike stay apart, even when their re
   });
   expect(report).toMatchObject({ calls: 20, conversations: 4 });
   expect(report.tools[0]).toMatchObject({ errors: 4, inferred: 8, unknown: 0 });
+});
+
+test('a long id that only counts is no repeat, and a trimmed history repeats no call', async () => {
+  const renamed = (prefix) => JSON.parse(JSON.stringify(chat()).replaceAll('"call_', `"${prefix}`));
+  const counted = { messages: renamed('functions.find_issues:') };
+  expect((await imported({ 'a.jsonl': jsonl([counted, counted]) })).report.calls).toBe(10);
+  const trimmed = chatLog(renamed('call_9pw1qnYScqvGrCH58HW')).map(({ request, response }) => ({
+    request: { messages: request.messages.slice(-4) },
+    response,
+  }));
+  const { report, tool } = await imported({ 'a.jsonl': jsonl(trimmed) });
+  expect(report).toMatchObject({ calls: 5, unpaired_results: 0 });
+  expect(tool('find_issues')).toMatchObject({ errors: 1, empty: 1, unknown: 0 });
+});
+
+test('a duration is the time between two lines, within a minute or across one', async () => {
+  await fc.assert(
+    fc.asyncProperty(fc.nat(120_000), fc.nat(70_000), async (start, ms) => {
+      const lines = claudeCode([['a', {}, 'x']]);
+      [lines[3].timestamp, lines[4].timestamp] = [start, start + ms].map((time) => new Date(time).toJSON());
+      expect((await imported({ 'a.jsonl': jsonl(lines) })).tool('a').duration_ms.max).toBe(ms);
+    }),
+    { numRuns: 20 },
+  );
+});
+
+test('the fingerprints agree with a set of the keys, however many there are', () => {
+  const [seen, keys] = [new SeenKeys(), new Set()];
+  const drawn = fc.sample(fc.nat(30_000), 50_000).map((number) => `toolu_${number}`);
+  expect(drawn.filter((key) => seen.add(key) !== keys.size < keys.add(key).size)).toEqual([]);
 });
 
 test('results pair by id, whatever their order and even after the user has spoken again', async () => {

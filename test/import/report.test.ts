@@ -66,6 +66,7 @@ test('no secret reaches the report or a trace, and ordinary values stay', async 
       {},
       '{"api_key": "k-7781-abc", "next_page_token": "page-0002", "db": "postgres://u:pw-99-zz@h/x"}',
     ],
+    ['ping', { note: 'with k-7781-abc' }, 'ok'],
     ['Bash', { command: 'env' }, `GITHUB_TOKEN=abc123def456\nghp_${'a'.repeat(36)}\ntoken: string`],
   ];
   const request = 'Log in, my password is letmein42.';

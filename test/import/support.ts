@@ -13,7 +13,7 @@ export const STORY = [
 ];
 
 export const jsonl = (records) => `${records.map((record) => JSON.stringify(record)).join('\n')}\n`;
-const idOf = (session, index) => `call_${session}_${index}`.padEnd(24, 'x');
+const idOf = (session, index) => `call_${session}_0x${index}`.padEnd(24, 'x');
 const prefixed = (tool) => `mcp__tracker__${tool}`;
 const timeOf = (seconds) => new Date(Date.UTC(2026, 5, 1, 0, 0, seconds)).toISOString();
 

@@ -23,6 +23,7 @@ const DOING: Record<string, string> = {
   lint: 'linting',
   probe: 'probing',
   init: 'drafting',
+  import: 'importing',
 };
 
 export function advance(progress: Progress, event: JobEvent): Progress {

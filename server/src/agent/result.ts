@@ -36,7 +36,7 @@ function toolText(result: Json): string {
 
 /** Content blocks or a resource's contents. What is not text is only named. */
 export function blocksText(blocks: Json | undefined): string {
-  return [blocks ?? []].flat().map(blockText).join('\n');
+  return Array.isArray(blocks) ? blocks.map(blockText).join('\n') : blocks ? blockText(blocks) : '';
 }
 
 function blockText(block: Json): string {

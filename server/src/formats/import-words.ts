@@ -39,6 +39,11 @@ export const COLUMNS: [string, (use: ToolUse) => string][] = [
   ['size', ({ result_chars }) => sizes(result_chars)],
 ];
 
+/** The `cause` of a tool's findings. */
+export function qualifiedName({ server, name }: ToolUse): string {
+  return server === undefined ? name : `${server}/${name}`;
+}
+
 export function ownerOf({ server, builtin }: ToolUse): string {
   return server ?? (builtin ? "The host's own" : 'No server named');
 }

@@ -153,6 +153,7 @@ export const TrialEnd = z.object({
     'fixture',
     'spending-cap',
     'cancelled',
+    'unrecorded',
   ]),
   message: z.string().optional(),
 });

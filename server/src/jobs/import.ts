@@ -1,8 +1,10 @@
 import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { EXIT, InputError } from '../formats/errors.ts';
 import type { Evidence, Finding } from '../formats/finding.ts';
 import type { ImportReport, ToolUse } from '../formats/import-report.ts';
+import { qualifiedName } from '../formats/import-words.ts';
 import type { ImportRequest, JobContext, JobResult } from '../formats/job.ts';
 import { member, toPointer } from '../formats/json.ts';
 import { EXAMPLE_KINDS, FORMATS, LOCAL_FOLDER } from '../formats/names.ts';
@@ -70,7 +72,7 @@ export async function importTranscripts(
       const finding = findingOf(rule, {
         ...details,
         tool: use.name,
-        cause: [use.server, use.name].filter(Boolean).join('/'),
+        cause: qualifiedName(use),
         pointer: home && toPointer(['tools', home.index, part]),
         evidence: shown && evidenceOf(traces, shown),
       });
@@ -103,7 +105,9 @@ async function findTranscripts({ root, files }: ImportRequest): Promise<string[]
       `Name the transcripts to import, such as ~/.claude/projects. "mcp-assay record" has left nothing in ${LOCAL_FOLDER} here.`,
     );
   }
-  const paths = await expandPaths(root, files.length > 0 ? files : [recordings], {
+  // No shell expands it in a quoted glob, or on Windows.
+  const named = files.map((file) => file.replace(/^~(?=[\\/])/, () => homedir()));
+  const paths = await expandPaths(root, files.length > 0 ? named : [recordings], {
     find: (folder) => filesNamed(TRANSCRIPT_FILES, folder),
     what: '.json, .jsonl or .ndjson file',
   });

@@ -13,6 +13,8 @@ const STATEMENT =
 const WELL_KNOWN =
   /\b(?:sk-[\w-]{20,}|[sr]k_live_\w{16,}|gh[pousr]_\w{30,}|github_pat_\w{30,}|glpat-[\w-]{20,}|xox[a-z]-[\w-]{10,}|AKIA[A-Z\d]{16}|AIza[\w-]{35}|eyJ[\w-]{10,}\.[\w-]{10,}\.[\w-]+)|-----BEGIN [A-Z ]*PRIVATE KEY-----[^-]+/g;
 const PLACE_IN_A_LIST = /(?:page|next|continuation|cursor|sync|progress)[_-]?token/i;
+/** An image, a sound or a file. */
+const BINARY = /^[A-Za-z\d+/]{1000}/;
 const MOST_NAMES = 10_000;
 
 const verdicts = new Map<string, boolean>();
@@ -49,6 +51,7 @@ function maskMembers(value: Json | undefined, name: string, found: Set<string>):
 
 function maskText(text: string, name: string, found: Set<string>): string {
   if (text === '' || text === MASK) return text;
+  if ((name === 'data' || name === 'blob') && BINARY.test(text)) return text;
   if (isSecretMember(name)) {
     for (const secret of secretsIn([], { password: text })) found.add(secret);
     return MASK;

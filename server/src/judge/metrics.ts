@@ -34,11 +34,13 @@ function isEmptyValue(value: Json | undefined): boolean {
   );
 }
 
-/** No JSON is empty without one of these, and looking is cheaper than parsing. */
-const MAY_BE_EMPTY = /\[\s*\]|\{\s*\}|null|""/;
+/** Every empty JSON text looks like this, and looking is cheaper than parsing. */
+const MAY_BE_EMPTY =
+  /^\s*(?:\[\s*\]|null|""|\{(?:\s*\}|[^]*?(?:\[\s*\]|\{\s*\}|"results?"\s*:\s*(?:null|""))))/;
 
 export function isEmptyPayload({ text, structured }: Payload, resultsPath?: string): boolean {
-  const value = structured ?? (text.trim() === '' ? '' : MAY_BE_EMPTY.test(text) ? parsed(text) : undefined);
+  const isWorthParsing = resultsPath !== undefined || MAY_BE_EMPTY.test(text);
+  const value = structured ?? (text.trim() === '' ? '' : isWorthParsing ? parsed(text) : undefined);
   return (
     isEmptyValue(value) || (resultsPath !== undefined && isEmptyValue(valueAt(value, resultsPath.split('.'))))
   );

@@ -6,8 +6,9 @@ import { parsed } from '../judge/text.ts';
 import { wordsReportFailure } from '../probe/tools/reading.ts';
 import type { Answer, Call } from './episode.ts';
 
-/** Providers' ids are random and at least this long. Shorter ones, such as "call_1", recur. */
+/** Providers' ids are random and at least this long. Others, such as "call_1" or "functions.find_issues:0", recur. */
 const UNIQUE_ID_LENGTH = 20;
+const LOOKS_RANDOM = /[a-z]\d|\d[a-z]/i;
 const TEXT_PARTS = new Set<Json | undefined>(['text', 'input_text', 'output_text']);
 const OTHER_PARTS = new Set<Json | undefined>(['image', 'input_image', 'audio', 'resource', 'resource_link']);
 const MAY_BE_WRAPPED = /"(?:isError|is_error|structuredContent)"|"type": ?"(?:input_)?text"/;
@@ -24,7 +25,9 @@ export const objectsOf = (value: Json | undefined): JsonObject[] =>
   Array.isArray(value) ? value.filter(isObject) : [];
 
 export const uniqueKey = (id: string | undefined): string | undefined =>
-  id !== undefined && id.length >= UNIQUE_ID_LENGTH ? id : undefined;
+  id !== undefined && id.length >= UNIQUE_ID_LENGTH && LOOKS_RANDOM.test(id) && !id.includes(':')
+    ? id
+    : undefined;
 
 /** The words of a message, whether it is a string or a list of parts. */
 export function wordsIn(content: Json | undefined): string {
@@ -41,9 +44,13 @@ export function usageOf(
   cacheRead?: Json,
   cacheWrite?: Json,
 ): Usage | undefined {
-  if (amountOf(input) + amountOf(output) === 0) return undefined;
-  const [cache_read, cache_write] = [amountOf(cacheRead), amountOf(cacheWrite)];
-  return { input: amountOf(input), output: amountOf(output), cache_read, cache_write };
+  const usage = {
+    input: amountOf(input),
+    output: amountOf(output),
+    cache_read: amountOf(cacheRead),
+    cache_write: amountOf(cacheWrite),
+  };
+  return usage.input + usage.output > 0 ? usage : undefined;
 }
 
 export function amountOf(value: Json | undefined): number {
@@ -69,9 +76,10 @@ function unwrapped(content: Json): Pick<Answer, 'text' | 'structured'> & { isErr
     const value = MAY_BE_WRAPPED.test(content) ? parsed(content) : undefined;
     return value !== undefined && isWrapped(value) ? unwrapped(value) : { text: content };
   }
+  const isMcp = isWrapped(content);
+  if (isMcp && (Array.isArray(content) || isPart(content))) return { text: blocksText(content) };
   if (exceedsDepth(content)) return { text: '[nested too deeply]' };
-  if (!isWrapped(content)) return { text: JSON.stringify(content) };
-  if (Array.isArray(content) || isPart(content)) return { text: blocksText(content) };
+  if (!isMcp) return { text: JSON.stringify(content) };
   const inner = member(content, 'structuredContent');
   const structured = isObject(inner) ? inner : undefined;
   const text = blocksText(member(content, 'content')) || (structured ? JSON.stringify(structured) : '');

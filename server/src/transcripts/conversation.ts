@@ -3,12 +3,20 @@ import type { Usage } from '../formats/trial.ts';
 import { answerOf, setArguments } from './content.ts';
 import type { Answer, Call, Episode, Sink, Source, Turn } from './episode.ts';
 
+/** So many may take turns in one log. */
+export const OPEN_CONVERSATIONS = 128;
 /** Past either, an episode goes on in a new part, so that no transcript is ever held whole. */
 const PART = { steps: 2000, characters: 4_000_000 };
 /** A result may come after the user has spoken again. So many episodes wait for theirs. */
 const WAITING_EPISODES = 4;
 /** What holding a step costs beside its text, in characters. */
 const STEP_SIZE = 200;
+
+/** In 2026-06-01T00:00:00.000Z. */
+const ISO = { length: 24, seconds: 17 };
+
+/** A date or milliseconds. */
+type Moment = string | number | undefined;
 
 export interface CallSeen {
   id?: string;
@@ -19,7 +27,7 @@ export interface CallSeen {
   /** The host names every MCP tool with its server, so any other tool is its own. */
   prefixesAll?: boolean;
   arguments?: Json;
-  at?: string | number;
+  at?: Moment;
 }
 
 /** Cuts one conversation into episodes, and pairs its calls with their results. */
@@ -40,7 +48,7 @@ export class Conversation {
     this.number = sink.conversations++;
   }
 
-  request(text: string | undefined, at?: string | number): void {
+  request(text: string | undefined, at?: Moment): void {
     const last = this.episodes.at(-1);
     // Two messages with nothing between them are one request.
     if (last?.request && text && last.steps.length === 0 && this.latest === undefined) {
@@ -60,6 +68,11 @@ export class Conversation {
     return (this.latest = turn);
   }
 
+  /** The latest turn has more calls, though a result has come since. */
+  resumeTurn(): void {
+    this.isTurnOpen = true;
+  }
+
   /** For formats that give the usage of a whole reply apart from its items. */
   charge(model: string | undefined, usage: Usage | undefined, key: string | undefined): void {
     if (!this.latest || !this.isNew(key)) return;
@@ -76,11 +89,11 @@ export class Conversation {
       return;
     }
     if (!this.isTurnOpen) this.turn('');
-    const split = name.startsWith('mcp__') ? /^mcp__(.+?)__(.+)$/s.exec(name) : null;
+    const split = splitName(name);
     const call: Call = {
       kind: 'call',
-      tool: split?.[2] ?? name,
-      server: split?.[1] ?? server,
+      tool: split?.tool ?? name,
+      server: split?.server ?? server,
       isBuiltin: prefixesAll && !split,
       turn: this.turns,
       at,
@@ -95,8 +108,8 @@ export class Conversation {
     return this.pending.has(id);
   }
 
-  /** Yields the answer, for what only the reader knows of it. `at` is a date or milliseconds. */
-  result(id = '', content: Json | undefined, isError?: boolean, at?: string | number): Answer | undefined {
+  /** Yields the answer, for what only the reader knows of it. */
+  result(id = '', content: Json | undefined, isError?: boolean, at?: Moment): Answer | undefined {
     const waiting = this.pending.get(id);
     this.isTurnOpen = false;
     if (!waiting) return void this.sink.unpaired++;
@@ -105,7 +118,7 @@ export class Conversation {
     if (!paired) return undefined;
     const { call, episode } = paired;
     const answer = (call.answer = answerOf(call, content, isError));
-    const ms = timeOf(at) - timeOf(call.at);
+    const ms = msBetween(call.at, at);
     if (ms >= 0) answer.ms = ms;
     episode.size += answer.size ?? 0;
     return answer;
@@ -116,8 +129,7 @@ export class Conversation {
   }
 
   private isNew(key: string | undefined): boolean {
-    const { seen } = this.sink;
-    return key === undefined || seen.size < seen.add(key).size;
+    return key === undefined || this.sink.seen.add(key);
   }
 
   private add(step: Turn | Call, size: number): Episode {
@@ -146,6 +158,38 @@ export class Conversation {
   }
 }
 
-function timeOf(at: string | number | undefined): number {
+/** Remembered, so that the same two strings stand for a tool in every call. */
+const splitNames = new Map<string, { server: string; tool: string } | undefined>();
+
+function splitName(name: string): { server: string; tool: string } | undefined {
+  if (!name.startsWith('mcp__')) return undefined;
+  let split = splitNames.get(name);
+  if (!split) {
+    const [, server, tool] = /^mcp__(.+?)__(.+)$/s.exec(name) ?? [];
+    splitNames.set(name, (split = server && tool ? { server, tool } : undefined));
+  }
+  return split;
+}
+
+function msBetween(from: Moment, to: Moment): number {
+  // Parsing two dates for each call is slow, and most calls end within their minute.
+  if (
+    typeof from === 'string' &&
+    typeof to === 'string' &&
+    from.length === ISO.length &&
+    to.startsWith(from.slice(0, ISO.seconds))
+  ) {
+    const ms = msInMinute(to) - msInMinute(from);
+    if (from.endsWith('Z') && to.length === ISO.length && to.endsWith('Z')) return ms;
+  }
+  return timeOf(to) - timeOf(from);
+}
+
+function msInMinute(date: string): number {
+  const digit = (place: number): number => date.charCodeAt(ISO.seconds + place) - 48;
+  return digit(0) * 10_000 + digit(1) * 1000 + digit(3) * 100 + digit(4) * 10 + digit(5);
+}
+
+function timeOf(at: Moment): number {
   return typeof at === 'string' ? Date.parse(at) : (at ?? NaN);
 }

@@ -1,6 +1,7 @@
 import type { JsonObject } from '../formats/json.ts';
 import type { TranscriptFormat } from '../formats/names.ts';
 import type { Usage } from '../formats/trial.ts';
+import type { SeenKeys } from './seen-keys.ts';
 
 // What a transcript does not say is undefined here, never a default.
 
@@ -65,7 +66,7 @@ export interface Sink {
   /** Results whose call is in no transcript. */
   unpaired: number;
   /** Keys of the calls and turns that have been counted. */
-  seen: Set<string>;
+  seen: SeenKeys;
   take(episode: Episode): void;
 }
 

@@ -10,6 +10,7 @@ import { OpenAiReader } from './formats/openai.ts';
 import { OtelReader } from './formats/otel.ts';
 import { RecordingReader } from './formats/recording.ts';
 import { readRecords } from './records.ts';
+import { SeenKeys } from './seen-keys.ts';
 
 const NAMED_LINES = 20;
 
@@ -25,7 +26,7 @@ export async function readTranscripts(
   take: (episode: Episode) => void,
   pause: (filesDone: number) => Promise<void>,
 ): Promise<Reading> {
-  const sink: Sink = { conversations: 0, repeated: 0, unpaired: 0, seen: new Set(), take };
+  const sink: Sink = { conversations: 0, repeated: 0, unpaired: 0, seen: new SeenKeys(), take };
   const readers: Reader[] = [ClaudeCodeReader, RecordingReader, AtifReader, OtelReader, OpenAiReader].map(
     (Kind) => new Kind(sink),
   );

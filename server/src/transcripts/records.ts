@@ -36,7 +36,7 @@ export async function readRecords(file: string, listener: RecordListener): Promi
     if (document !== undefined) return listener.record(document, 1);
     if (await readDocuments(chunks(), opening[start] === BRACKET, listener)) return;
   }
-  await readLines(chunks(), listener);
+  await readLines(whole ? [whole] : wholeLines(chunks()), listener);
 }
 
 /** As far as the end of the first line, unless that is too long to be parsed whole. */
@@ -67,9 +67,9 @@ async function parseRelaxed(text: string): Promise<Json | undefined> {
   return errors.length === 0 ? value : undefined;
 }
 
-async function readLines(chunks: AsyncIterable<Buffer> | Buffer[], listener: RecordListener): Promise<void> {
+async function readLines(pieces: AsyncIterable<Buffer> | Buffer[], listener: RecordListener): Promise<void> {
   let line = 0;
-  for await (const bytes of wholeLines(chunks)) {
+  for await (const bytes of pieces) {
     const lines = bytes.toString().split('\n');
     if (lines.at(-1) === '') lines.pop();
     for (const text of lines) {

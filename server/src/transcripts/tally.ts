@@ -60,7 +60,8 @@ export class Tally {
       const call = calls[index]!;
       if (!call.isBuiltin && this.isWanted(call)) this.examples.offer(tools[index]!, kind, episode, call);
     };
-    for (const [index, call] of calls.entries()) {
+    for (let index = 0; index < calls.length; index++) {
+      const call = calls[index]!;
       const tool = tools[index]!;
       if (call !== episode.previous) {
         tool.conversations.add(episode.conversation);
@@ -68,7 +69,8 @@ export class Tally {
         show(index, kind);
         if (standings[index] === 'fruitful') show(index, 'large');
       }
-      const [next, nextTool] = [calls[index + 1], tools[index + 1]];
+      const next = calls[index + 1];
+      const nextTool = tools[index + 1];
       if (!next || !nextTool) break;
       increase(tool.next, nextTool);
       const isSame = (): boolean =>

@@ -28,11 +28,7 @@ export function trialEvents(episode: Episode): { events: TrialEvent[]; lines: Ma
   }
   const last = steps.at(-1);
   const isAnswered = last?.kind === 'turn' && last.text !== '';
-  events.push(
-    isAnswered
-      ? { type: 'end', reason: 'answer' }
-      : { type: 'end', reason: 'cancelled', message: 'The transcript holds no answer to the user.' },
-  );
+  events.push(isAnswered ? { type: 'end', reason: 'answer' } : { type: 'end', reason: 'unrecorded' });
   return { events, lines };
 }
 

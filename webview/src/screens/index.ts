@@ -6,6 +6,7 @@ import { Runs } from './runs/index.tsx';
 import { Tools } from './tools/index.tsx';
 import { Trace } from './trace/index.tsx';
 import { Triage } from './triage/index.tsx';
+import { RealUse } from './use/index.tsx';
 
 /** The tabs, in order. */
 export const SCREENS: { id: Destination['screen']; title: string; View(): VNode }[] = [
@@ -14,5 +15,6 @@ export const SCREENS: { id: Destination['screen']; title: string; View(): VNode 
   { id: 'ask', title: 'Ask', View: Ask },
   { id: 'runs', title: 'Runs', View: Runs },
   { id: 'triage', title: 'Triage', View: Triage },
+  { id: 'use', title: 'Real use', View: RealUse },
   { id: 'trace', title: 'Trace', View: Trace },
 ];

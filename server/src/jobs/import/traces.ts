@@ -46,9 +46,10 @@ export class TraceStore {
   async save(episode: Episode): Promise<SavedTrace | undefined> {
     if (this.hasFailed || this.saved.has(episode)) return this.saved.get(episode);
     const { events, lines } = trialEvents(episode);
+    const secrets = new Redactor();
     const text = events
-      .map((event) => this.mask(event))
-      .map((event) => `${JSON.stringify(this.context.redact(this.redactor.redact(event)))}\n`)
+      .map((event) => this.mask(event, secrets))
+      .map((event) => `${JSON.stringify(this.context.redact(this.redactor.redact(secrets.redact(event))))}\n`)
       .join('');
     const digest = createHash('sha256').update(text).digest('hex').slice(0, DIGEST_LENGTH);
     try {
@@ -62,8 +63,8 @@ export class TraceStore {
     return this.saved.get(episode);
   }
 
-  private mask(event: TrialEvent): TrialEvent {
-    if (event.type === 'result') return maskSecrets(event);
+  private mask(event: TrialEvent, inResults: Redactor): TrialEvent {
+    if (event.type === 'result') return maskSecrets(event, (secret) => inResults.add(secret));
     const known =
       event.type === 'call'
         ? { ...event, arguments: this.maskArguments(event.tool, event.arguments) }

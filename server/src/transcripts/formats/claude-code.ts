@@ -1,6 +1,6 @@
 import { isObject, type JsonObject } from '../../formats/json.ts';
 import { amountOf, idOf, objectsOf, stringOf, uniqueKey, usageOf, wordsIn } from '../content.ts';
-import { Conversation } from '../conversation.ts';
+import { Conversation, OPEN_CONVERSATIONS } from '../conversation.ts';
 import type { Answer, Reader, Sink, Turn } from '../episode.ts';
 
 /** What the host writes in a user's name. */
@@ -16,14 +16,15 @@ const CHARACTERS = { K: 2 ** 10, M: 2 ** 20 };
 interface Thread {
   conversation: Conversation;
   /** The latest message, which has a line for each of its blocks. */
-  message?: { id: string | undefined; turn: Turn; calls: Set<string | undefined> };
+  message?: { id: string | undefined; turn: Turn; calls: (string | undefined)[] };
   lastLine?: string;
 }
 
 /** Sessions as Claude Code saves them, and its `--output-format stream-json`. */
 export class ClaudeCodeReader implements Reader {
-  /** A subagent's lines may stand between its parent's. */
+  /** A subagent's lines may stand between its parent's. The latest comes last. */
   private readonly threads = new Map<string, Thread>();
+  private latest?: Thread;
 
   constructor(private readonly sink: Sink) {}
 
@@ -32,8 +33,9 @@ export class ClaudeCodeReader implements Reader {
     if ((type !== 'user' && type !== 'assistant') || !isObject(message)) return undefined;
     const session = stringOf(record.sessionId ?? record.session_id) ?? file;
     const agent = stringOf(record.agentId ?? record.parent_tool_use_id) ?? (record.isSidechain ? 'side' : '');
-    const thread = this.threadOf(agent, file, line);
-    const [uuid, at] = [stringOf(record.uuid), stringOf(record.timestamp)];
+    const thread = this.threadOf(agent ? `${session} ${agent}` : session, file, line);
+    const uuid = stringOf(record.uuid);
+    const at = stringOf(record.timestamp);
     if (uuid !== undefined && uuid === thread.lastLine && this.isRepeat(thread, message))
       return 'claude-code';
     thread.lastLine = uuid;
@@ -55,13 +57,21 @@ export class ClaudeCodeReader implements Reader {
     return role === 'user' && !objectsOf(content).some(awaited);
   }
 
-  private threadOf(agent: string, file: string, line: number): Thread {
-    let thread = this.threads.get(agent);
-    if (!thread) {
-      thread = { conversation: new Conversation(this.sink, { format: 'claude-code', file, line }) };
-      this.threads.set(agent, thread);
+  private threadOf(key: string, file: string, line: number): Thread {
+    const { threads } = this;
+    const known = threads.get(key);
+    if (known && known === this.latest) return known;
+    this.latest = known ?? {
+      conversation: new Conversation(this.sink, { format: 'claude-code', file, line }),
+    };
+    threads.delete(key);
+    threads.set(key, this.latest);
+    for (const [oldest, { conversation }] of threads) {
+      if (threads.size <= OPEN_CONVERSATIONS) break;
+      threads.delete(oldest);
+      conversation.end();
     }
-    return thread;
+    return this.latest;
   }
 }
 
@@ -71,13 +81,13 @@ function readReply(thread: Thread, message: JsonObject, at: string | undefined, 
   if (messageId === undefined || thread.message?.id !== messageId) {
     const key = messageId && (uniqueKey(messageId) ?? `${messageId} ${place}`);
     const turn = conversation.turn('', stringOf(message.model), undefined, key);
-    thread.message = { id: messageId, turn, calls: new Set() };
-  }
+    thread.message = { id: messageId, turn, calls: [] };
+  } else conversation.resumeTurn();
   const { turn, calls } = thread.message;
   const { usage, content } = message;
   if (isObject(usage)) {
     // Each line of a message repeats its usage, and the last has the final count.
-    const [read, written] = [usage.cache_read_input_tokens, usage.cache_creation_input_tokens];
+    const { cache_read_input_tokens: read, cache_creation_input_tokens: written } = usage;
     const input = amountOf(usage.input_tokens) + amountOf(read) + amountOf(written);
     turn.usage = usageOf(input, usage.output_tokens, read, written);
   }
@@ -88,8 +98,8 @@ function readReply(thread: Thread, message: JsonObject, at: string | undefined, 
       turn.text += turn.text ? `\n${text}` : text;
     if (type !== 'tool_use' || typeof name !== 'string') continue;
     const id = idOf(block.id);
-    if (id !== undefined && calls.has(id)) continue;
-    calls.add(id);
+    if (id !== undefined && calls.includes(id)) continue;
+    calls.push(id);
     const key = id && (uniqueKey(id) ?? `${id} ${messageId} ${name} ${place}`);
     conversation.call({ id, key, name, prefixesAll: true, arguments: block.input, at });
   }
@@ -126,7 +136,9 @@ function seeThroughHost(answer: Answer): void {
   const { text = '' } = answer;
   if (answer.outcome === 'error' && DENIED.test(text)) answer.outcome = 'denied';
   if (NO_OUTPUT.test(text)) Object.assign(answer, { text: '', size: 0 });
-  const [, amount, unit, characters] = SET_ASIDE.exec(text) ?? [];
+  const setAside = SET_ASIDE.exec(text);
+  if (!setAside) return;
+  const [, amount, unit, characters] = setAside;
   if (characters) answer.size = Number(characters.replaceAll(',', ''));
   if (amount) answer.size = Math.round(Number(amount) * CHARACTERS[unit as 'K' | 'M']) || answer.size;
 }

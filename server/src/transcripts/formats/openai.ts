@@ -1,11 +1,9 @@
 import { isObject, valueAt, type Json, type JsonObject } from '../../formats/json.ts';
 import { objectOf, objectsOf, stringOf, uniqueKey, usageOf } from '../content.ts';
-import { Conversation } from '../conversation.ts';
+import { Conversation, OPEN_CONVERSATIONS, type CallSeen } from '../conversation.ts';
 import type { Reader, Sink, Source } from '../episode.ts';
 import { itemsOf, type Item } from './messages.ts';
 
-/** So many conversations may take turns in one log. */
-const OPEN_THREADS = 128;
 const RESPONSES_ITEM = /^(?:message|reasoning|mcp_call|(?:function|custom_tool)_call(?:_output)?)$/;
 const LONGEST_MARK = 300;
 
@@ -33,6 +31,8 @@ export class OpenAiReader implements Reader {
   /** The latest last. They outlast a file, as some logs have a file for each request. */
   private readonly threads: Thread[] = [];
   private latest?: Thread;
+  /** Who waits for each result. A request whose history was trimmed looks like a new conversation, and holds it. */
+  private readonly askers = new Map<string, Conversation>();
 
   constructor(private readonly sink: Sink) {}
 
@@ -103,7 +103,7 @@ export class OpenAiReader implements Reader {
 
   private open(source: Source): Thread {
     const thread = { conversation: new Conversation(this.sink, source), marks: [] };
-    if (this.threads.push(thread) > OPEN_THREADS) this.threads.shift()!.conversation.end();
+    if (this.threads.push(thread) > OPEN_CONVERSATIONS) this.threads.shift()!.conversation.end();
     return thread;
   }
 
@@ -111,11 +111,26 @@ export class OpenAiReader implements Reader {
     conversation.source = source;
     for (const item of items) {
       marks.push(markOf(item));
-      if (item.kind === 'call') conversation.call({ ...item, key: uniqueKey(item.id) });
-      else if (item.kind === 'result') conversation.result(item.id, item.content, item.isError);
+      if (item.kind === 'call') this.call(conversation, item);
+      else if (item.kind === 'result') this.result(conversation, item);
       else if (item.kind === 'turn') conversation.turn(item.text);
       else conversation.request(item.text || undefined);
     }
+  }
+
+  private call(conversation: Conversation, call: CallSeen): void {
+    const id = uniqueKey(call.id);
+    if (id && !this.askers.has(id)) this.askers.set(id, conversation);
+    // Made-up conversations paste one id into different calls.
+    conversation.call({ ...call, key: id && `${id} ${call.name} ${stringOf(call.arguments)}` });
+  }
+
+  private result(conversation: Conversation, { id = '', content, isError }: Item & { kind: 'result' }): void {
+    const asker = this.askers.get(id);
+    this.askers.delete(id);
+    const isElsewhere = asker !== conversation && asker?.awaits(id);
+    if (isElsewhere) asker!.result(id, content, isError);
+    if (!isElsewhere || conversation.awaits(id)) conversation.result(id, content, isError);
   }
 }
 

@@ -101,12 +101,13 @@ export function readEvent(event: ShownEvent): Reading | undefined {
 }
 
 function readTrialEvent(event: TrialEvent): Reading | undefined {
+  const has = (field: string): boolean => !('unrecorded' in event && event.unrecorded?.includes(field));
   switch (event.type) {
     case 'trial': {
       const facts = [
         event.case_id,
         event.model,
-        `${count(event.tools_shown, 'tool')} shown`,
+        has('tools_shown') && `${count(event.tools_shown, 'tool')} shown`,
         event.principal && `as ${event.principal}`,
       ];
       return {
@@ -114,14 +115,15 @@ function readTrialEvent(event: TrialEvent): Reading | undefined {
         icon: 'account',
         meaning: 'request',
         label: 'request',
-        text: event.request,
+        text: has('request') ? event.request : 'not in the transcript',
         facts,
       };
     }
     case 'turn': {
       const { usage, cost_usd, stop, calls, duration_ms } = event;
       const facts = [
-        `${count(usage.input, 'token')} in, ${usage.output} out${usage.estimated ? ' (estimated)' : ''}`,
+        has('usage') &&
+          `${count(usage.input, 'token')} in, ${usage.output} out${usage.estimated ? ' (estimated)' : ''}`,
         usage.cache_read > 0 && `${usage.cache_read} from the cache`,
         cost_usd !== null && `$${cost_usd.toFixed(4)}`,
         event.model_id,
@@ -140,8 +142,8 @@ function readTrialEvent(event: TrialEvent): Reading | undefined {
         label,
         text: event.text,
         faulty,
-        duration_ms,
-        tokens,
+        duration_ms: has('duration_ms') ? duration_ms : undefined,
+        tokens: has('usage') ? tokens : undefined,
         facts,
       };
     }
@@ -161,7 +163,7 @@ function readTrialEvent(event: TrialEvent): Reading | undefined {
       const faults = event.schema_faults.map(({ pointer, message }) => `${pointer} ${message}`.trim());
       if (!event.listed) faults.push('no such tool');
       if (event.unparsable !== undefined) faults.push('the arguments are no JSON object');
-      const text = event.unparsable ?? JSON.stringify(event.arguments);
+      const text = event.unparsable ?? (has('arguments') ? JSON.stringify(event.arguments) : '');
       return {
         kind: 'call',
         icon: 'tools',
@@ -169,7 +171,7 @@ function readTrialEvent(event: TrialEvent): Reading | undefined {
         label: event.tool,
         text,
         faulty: faults.length > 0,
-        facts: [event.access, ...faults],
+        facts: [has('access') && event.access, event.server, ...faults],
       };
     }
     case 'result': {
@@ -193,7 +195,7 @@ function readTrialEvent(event: TrialEvent): Reading | undefined {
         label,
         text,
         faulty,
-        duration_ms,
+        duration_ms: has('duration_ms') ? duration_ms : undefined,
         facts,
       };
     }
@@ -216,7 +218,7 @@ function readTrialEvent(event: TrialEvent): Reading | undefined {
         facts: [JSON.stringify(event.arguments)],
       };
     case 'end':
-      if (event.reason === 'answer') return undefined;
+      if (event.reason === 'answer' || event.reason === 'unrecorded') return undefined;
       return {
         kind: 'turn',
         icon: 'stop-circle',
