@@ -8,9 +8,11 @@ import { DiffReport } from '../server/src/formats/diff.ts';
 import { JobEvent } from '../server/src/formats/events.ts';
 import { FindingsReport } from '../server/src/formats/finding.ts';
 import { ImportReport } from '../server/src/formats/import-report.ts';
+import { Overlay } from '../server/src/formats/overlay.ts';
 import { ProbeManifest } from '../server/src/formats/probe-manifest.ts';
 import { ProbeReport } from '../server/src/formats/probe-report.ts';
 import { RunReport } from '../server/src/formats/run-report.ts';
+import { ImproveReport, TryReport } from '../server/src/formats/try-report.ts';
 import { ALL_RULES } from '../server/src/jobs/rules.ts';
 import { ruleIndex, rulePage } from '../server/src/report/rule-page.ts';
 
@@ -26,6 +28,9 @@ const SCHEMAS: Record<string, z.ZodType> = {
   'probe-report': ProbeReport,
   'run-report': RunReport,
   'import-report': ImportReport,
+  overlay: Overlay,
+  'try-report': TryReport,
+  'improve-report': ImproveReport,
   claims: ClaimsReport,
   diff: DiffReport,
   baseline: Baseline,

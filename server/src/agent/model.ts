@@ -75,6 +75,8 @@ export interface ModelOptions {
   retryWaitMs?: number;
   /** Between one model's requests. */
   pauseMs?: number;
+  /** The model that writes texts, if it is not the first of the list. */
+  draftModel?: string;
 }
 
 /** A trial, as far as it is known before it runs. */
@@ -97,6 +99,7 @@ export type OnEstimate = (figures: Omit<Spending, 'cap_usd'> & { least_cap_usd: 
 /** The models of one run, under one cap. */
 export interface Models {
   list: Model[];
+  drafter: Model;
   /** What the run will likely spend. Throws an `InputError` that names the cap it needs, if that is higher. */
   estimate(plan: readonly PlannedConversation[], onEstimate?: OnEstimate): Spending;
   spent(): Spending;

@@ -22,7 +22,8 @@ export const openModels: OpenModels = async (specs, options, context) => {
   const ids = [specs.join(), listed?.value ?? '', DEFAULT_MODEL].map(idsIn).find((list) => list.length > 0)!;
   const budget = new Budget(options.maxCost);
   const list: EndpointModel[] = [];
-  for (const id of ids) {
+  const draftId = options.draftModel ?? ids[0]!;
+  for (const id of new Set([...ids, draftId])) {
     if (id.startsWith(EDITOR_PREFIX) && id !== EDITOR_PREFIX) {
       list.push(editorModel({ id, budget, options, context }));
       continue;
@@ -36,7 +37,8 @@ export const openModels: OpenModels = async (specs, options, context) => {
     list.push(new EndpointModel({ id, endpoint, dialect, cachesFrom, billing, budget, options, context }));
   }
   return {
-    list,
+    list: list.slice(0, ids.length),
+    drafter: list.find(({ id }) => id === draftId)!,
     estimate: (plan, onEstimate) => estimate(plan, list, budget.capUsd, onEstimate),
     spent: () => budget.spent(),
   };

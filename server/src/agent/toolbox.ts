@@ -52,6 +52,10 @@ export class Toolbox {
     );
   }
 
+  withOverlay(overlay: Overlay): Toolbox {
+    return new Toolbox(this.catalog, this.capabilities, { ...this.settings, overlay });
+  }
+
   get names(): string[] {
     return [...this.offered.keys()];
   }

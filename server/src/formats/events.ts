@@ -7,9 +7,11 @@ import { CaseResult } from './probe-report.ts';
 import { TrialReport } from './run-report.ts';
 import { SESSION_EVENTS } from './session.ts';
 import { TrialEvent } from './trial.ts';
+import { DescribeReport, ImproveReport, TryReport } from './try-report.ts';
 
 const session = z.int().describe('Which connection of the job, from 1.');
 const trial = z.int().describe("Its place in the plan's trials, from 0.");
+const arm = z.string().optional().describe('In try and improve: "before", "after" or a candidate. Each plan of improve counts its trials anew.');
 const Spending = z.object({ cost_usd: z.number(), tokens: z.number(), cap_usd: z.number() });
 
 export const EventBody = z.discriminatedUnion('type', [
@@ -48,7 +50,7 @@ export const EventBody = z.discriminatedUnion('type', [
     type: z.literal('plan'),
     mode: z.enum(RUN_MODES),
     calls_server: z.boolean(),
-    trials: z.array(TrialReport.pick({ case_id: true, model: true, repeat: true })),
+    trials: z.array(TrialReport.pick({ case_id: true, model: true, repeat: true }).extend({ arm })),
     estimate: Spending.optional(),
   }),
   z
@@ -64,6 +66,9 @@ export const EventBody = z.discriminatedUnion('type', [
   z.object({ type: z.literal('judged'), trial, report: TrialReport }),
   z.object({ type: z.literal('spent'), ...Spending.shape }).describe('By the run so far.'),
   z.object({ type: z.literal('imported'), report: ImportReport.omit({ findings: true }) }),
+  z.object({ type: z.literal('tried'), report: TryReport }),
+  z.object({ type: z.literal('described'), report: DescribeReport }),
+  z.object({ type: z.literal('improved'), report: ImproveReport }),
   ...SESSION_EVENTS,
   z.object({
     type: z.literal('finished'),

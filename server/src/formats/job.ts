@@ -1,6 +1,7 @@
 import type { Case } from './case.ts';
 import type { ExitCode } from './errors.ts';
 import type { EventBody, JobEvent } from './events.ts';
+import type { Operation } from './finding.ts';
 import type { Host } from './host.ts';
 import type { Partition, Revision, RunMode } from './names.ts';
 import type { Overlay } from './overlay.ts';
@@ -75,6 +76,43 @@ export interface RunRequest extends ServerRequest {
   estimateOnly?: boolean;
 }
 
+/** The mode is `live` or, with a `toolsFile`, `schema`. With `estimateOnly` the job ends after its `estimate` event. */
+export interface ExperimentRequest extends Omit<RunRequest, 'overlay' | 'adHoc'> {
+  /** false: run only the selected cases, though the patch could steal others. */
+  siblings?: boolean;
+}
+
+/** Takes an overlay or a patch. Its last event before `finished` is `tried`. */
+export interface TryRequest extends ExperimentRequest {
+  overlay?: Overlay;
+  /** A finding's tool and the operations of one of its patches. */
+  patch?: { tool: string; operations: Operation[] };
+}
+
+/** Its last event before `finished` is `improved`. */
+export interface ImproveRequest extends ExperimentRequest {
+  /** By default, the tool that most failures are blamed on. */
+  tool?: string;
+  candidates?: number;
+  /** By default, the first of the models. */
+  draftModel?: string;
+  /** Where to save the winner. */
+  writeOverlay?: string;
+  /** Edit the source, unless the held-out cases refute the winner. */
+  apply?: boolean;
+}
+
+/** Drafts and lints descriptions, and runs no case. Its last event before `finished` is `described`. */
+export interface DescribeRequest extends ServerRequest, Pick<RunRequest, 'toolsFile' | 'maxCost'> {
+  tool: string;
+  /** From the tool's entry to the text: `/description`, the default, or one such as `/inputSchema/properties/id/description`. */
+  pointer?: string;
+  model?: string;
+  candidates?: number;
+  /** What is wrong with the text, beyond what lint finds: a triage finding's message, say. */
+  problems?: string[];
+}
+
 export interface AskRequest extends ServerRequest, Pick<RunRequest, 'surface' | 'allowMutation' | 'maxCost'> {
   request: string;
   model: string;
@@ -133,6 +171,9 @@ export interface JobRequests {
   estimate: RunRequest;
   ask: AskRequest;
   import: ImportRequest;
+  try: TryRequest;
+  improve: ImproveRequest;
+  describe: DescribeRequest;
 }
 export type JobKind = keyof JobRequests;
 

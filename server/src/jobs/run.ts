@@ -64,7 +64,7 @@ export async function measure(request: RunRequest, context: JobContext): Promise
   return (await usesServer(inputs.settings)) ? LiveServer.use(request, context, on) : on();
 }
 
-async function readInputs(request: RunRequest, context: JobContext): Promise<RunInputs> {
+export async function readInputs(request: RunRequest, context: JobContext): Promise<RunInputs> {
   const { root } = request;
   const config = await loadConfig(root, request.configFile);
   const settings = settle(request, config);
@@ -93,7 +93,7 @@ function onlySurface({ surfaces = {} }: Config): string | undefined {
 }
 
 /** A plain replay can do without one, so it neither guesses a server nor asks for one. */
-async function usesServer(settings: RunSettings): Promise<boolean> {
+export async function usesServer(settings: RunSettings): Promise<boolean> {
   if (settings.toolsFile !== undefined) return false;
   if (settings.mode !== 'replay' || settings.execute || namesServer(settings)) return true;
   const { servers } = await findCandidates(settings.root, settings.configFile);
@@ -130,6 +130,15 @@ async function performAndReport(run: Run, parts: RunParts): Promise<Omit<Measure
 }
 
 async function perform(run: Run): Promise<void> {
+  const { mode, execute: executes } = run.settings;
+  const models = await makeReady(run);
+  if (mode === 'dry') await dryRun(run);
+  else if (mode === 'replay') await (executes ? execute(run) : replay(run));
+  else await askModels(run, models);
+}
+
+/** Asks what the user must agree to, opens the models and builds the server. */
+export async function makeReady(run: Run): Promise<Models | undefined> {
   const { settings, server, context } = run;
   const { mode, callsServer } = settings;
   if (server) {
@@ -145,9 +154,7 @@ async function perform(run: Run): Promise<void> {
   const models = await modelsFor(run);
   await server?.build();
   await server?.noteStaleBuild();
-  if (mode === 'dry') await dryRun(run);
-  else if (mode === 'replay') await (settings.execute ? execute(run) : replay(run));
-  else await askModels(run, models);
+  return models;
 }
 
 async function modelsFor({ settings, config, cases, context }: Run): Promise<Models | undefined> {

@@ -17,5 +17,8 @@ export const JOBS: { [Kind in JobKind]: Work<JobRequests[Kind]> } = {
   estimate: async (request, context) => (await import('../jobs/estimate.ts')).estimateRun(request, context),
   ask: async (request, context) => (await import('../jobs/ask.ts')).ask(request, context),
   import: async (request, context) => (await import('../jobs/import.ts')).importTranscripts(request, context),
+  try: async (request, context) => (await import('../jobs/try.ts')).tryOverlay(request, context),
+  improve: async (request, context) => (await import('../jobs/improve.ts')).improve(request, context),
+  describe: async (request, context) => (await import('../jobs/describe.ts')).describe(request, context),
   session: async (...given) => (await import('../jobs/session.ts')).session(...given),
 };

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { LOCAL_FOLDER } from '../formats/names.ts';
 
-export type LocalPart = 'catalogs' | 'traces' | 'cassettes' | 'runs' | 'recordings' | 'imports';
+export type LocalPart = 'catalogs' | 'traces' | 'cassettes' | 'runs' | 'tries' | 'recordings' | 'imports';
 
 export function localPath(root: string, part: LocalPart): string {
   return join(root, LOCAL_FOLDER, part);

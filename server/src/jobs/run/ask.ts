@@ -1,4 +1,4 @@
-import type { Models } from '../../agent/model.ts';
+import type { Models, PlannedConversation, Spending } from '../../agent/model.ts';
 import { InputError } from '../../formats/errors.ts';
 import type { TrialEvent, TrialStart } from '../../formats/trial.ts';
 import { groupBy } from '../../judge/tally.ts';
@@ -36,42 +36,66 @@ export async function dryRun(run: Run): Promise<void> {
   }
 }
 
+export type Plan = (ReadyTrial | (PlannedTrial & { obstacle: Obstacle }))[];
+
+/** Each case with each model and repeat. The stages that they can share are left open. */
+export async function planTrials(run: Run, models: Models | undefined): Promise<Plan> {
+  const { settings } = run;
+  const prepared = await prepareCases(run, { setUp: true, keepOpen: true });
+  const plan: Plan = [...prepared].flatMap(([selected, found]) => {
+    const isFixed = selected.case.fixed_calls !== undefined;
+    const obstacle = 'reason' in found ? found : isFixed && !settings.callsServer ? NEEDS_SERVER : undefined;
+    return (isFixed ? [undefined] : models!.list).flatMap((chooser) =>
+      repeatsUpTo(settings.repeat ?? 1).map((repeat) => {
+        const trial = { selected, model: chooser?.id ?? FIXED, repeat };
+        return obstacle ? { ...trial, obstacle } : { ...trial, survey: found as Survey, chooser };
+      }),
+    );
+  });
+  if (settings.recordedResults) await addRecordings(run, readyIn(plan));
+  return plan;
+}
+
+export function readyIn(plan: Plan): ReadyTrial[] {
+  return plan.filter((trial) => 'survey' in trial);
+}
+
+/** Tells what the plan and the `further` requests will likely spend, and refuses if that is over the cap. */
+export function estimatePlan(
+  run: Run,
+  models: Models,
+  plan: Plan,
+  further: readonly PlannedConversation[] = [],
+): Spending {
+  const conversations = readyIn(plan).flatMap(({ selected, survey, chooser: model }) => {
+    const testCase = withFacts(selected.case, survey.facts);
+    return model ? { model, opening: openingOf(run, testCase, survey), turns: likelyTurns(run, testCase) } : [];
+  });
+  return models.estimate([...conversations, ...further], (figures) =>
+    run.context.emit({ type: 'estimate', trials: conversations.length, ...figures }),
+  );
+}
+
 /** The modes `schema` and `live`. `models` is missing if every case lists its calls. */
 export async function askModels(run: Run, models: Models | undefined): Promise<void> {
+  const plan = await planTrials(run, models);
+  const estimate = models && estimatePlan(run, models, plan);
+  if (!run.settings.estimateOnly) await playPlan(run, models, plan, estimate);
+}
+
+export async function playPlan(
+  run: Run,
+  models: Models | undefined,
+  plan: Plan,
+  estimate: Spending | undefined,
+): Promise<void> {
   const { settings, context } = run;
-  const prepared = await prepareCases(run, { setUp: true, keepOpen: true });
-  const plan: (ReadyTrial | (PlannedTrial & { obstacle: Obstacle }))[] = [...prepared].flatMap(
-    ([selected, found]) => {
-      const isFixed = selected.case.fixed_calls !== undefined;
-      const obstacle =
-        'reason' in found ? found : isFixed && !settings.callsServer ? NEEDS_SERVER : undefined;
-      return (isFixed ? [undefined] : models!.list).flatMap((chooser) =>
-        repeatsUpTo(settings.repeat ?? 1).map((repeat) => {
-          const trial = { selected, model: chooser?.id ?? FIXED, repeat };
-          return obstacle ? { ...trial, obstacle } : { ...trial, survey: found as Survey, chooser };
-        }),
-      );
-    },
-  );
-  const ready = plan.filter((trial) => 'survey' in trial);
-  if (settings.recordedResults) await addRecordings(run, ready);
-  const estimate = models?.estimate(
-    ready.flatMap(({ selected, survey, chooser: model }) => {
-      const testCase = withFacts(selected.case, survey.facts);
-      return model
-        ? { model, opening: openingOf(run, testCase, survey), turns: likelyTurns(run, testCase) }
-        : [];
-    }),
-    (figures) =>
-      context.emit({ type: 'estimate', trials: ready.filter(({ chooser }) => chooser).length, ...figures }),
-  );
-  if (settings.estimateOnly) return;
   run.capUsd = estimate?.cap_usd;
   run.announce(plan, estimate);
   for (const trial of plan) if ('obstacle' in trial) run.leaveOut(trial, trial.obstacle);
 
   const records = settings.mode === 'live' && settings.record !== false;
-  await runTrials(run, ready, async (trial, events) => {
+  await runTrials(run, readyIn(plan), async (trial, events) => {
     const report = run.judge(trial, events);
     run.finish(
       trial,

@@ -1,8 +1,10 @@
 import { causeOf } from '../../formats/blame.ts';
+import type { Catalog } from '../../formats/catalog.ts';
 import type { Finding } from '../../formats/finding.ts';
 import { isObject, type Json } from '../../formats/json.ts';
 import type { RunReport, TrialReport } from '../../formats/run-report.ts';
 import type { Launch } from '../../formats/target.ts';
+import type { RunSetting } from '../../judge/environment.ts';
 import { noTextAtFault } from '../../judge/rules/no-text-at-fault.ts';
 import { buildRunReport, type RunParts } from '../../judge/run-report.ts';
 import { triageFindings } from '../../judge/triage.ts';
@@ -30,6 +32,19 @@ export async function reportOf(run: Run, parts: RunParts): Promise<RunReport> {
   const failed = startFailure && (await reportStartFailure(startFailure, server!, context)).report;
   const report = buildRunReport({
     ...parts,
+    ...settingOf(run, catalog),
+    trials,
+    traces: results.flatMap(({ events }) => (events ? [events] : [])),
+    cases: cases.map((selected) => selected.case),
+    routes: fullest && routesOf(run, fullest),
+    findings: [...(failed?.findings ?? []), ...findings],
+  });
+  return { ...report, freshness: run.freshness };
+}
+
+export function settingOf(run: Run, catalog: Catalog | undefined): Omit<RunSetting, 'mode'> {
+  const { server, cases } = run;
+  return {
     executed: run.settings.execute,
     server: server && {
       ...catalog?.server,
@@ -40,13 +55,7 @@ export async function reportOf(run: Run, parts: RunParts): Promise<RunReport> {
       (suite ?? version) === undefined ? [] : { name: suite ?? file, version },
     ),
     capUsd: run.capUsd,
-    trials,
-    traces: results.flatMap(({ events }) => (events ? [events] : [])),
-    cases: cases.map((selected) => selected.case),
-    routes: fullest && routesOf(run, fullest),
-    findings: [...(failed?.findings ?? []), ...findings],
-  });
-  return { ...report, freshness: run.freshness };
+  };
 }
 
 async function place(

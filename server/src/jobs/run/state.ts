@@ -26,6 +26,8 @@ export interface PlannedTrial {
   selected: SelectedCase;
   model: string;
   repeat: number;
+  /** Which overlay it is shown, where a job compares several. */
+  arm?: string;
 }
 
 /** Why a trial is not run. */
@@ -100,10 +102,11 @@ export class Run implements RunInputs {
       type: 'plan',
       mode: this.settings.mode,
       calls_server: this.settings.callsServer,
-      trials: trials.map(({ selected, model, repeat }) => ({
+      trials: trials.map(({ selected, model, repeat, arm }) => ({
         case_id: selected.case.case_id,
         model,
         repeat,
+        arm,
       })),
       estimate,
     });

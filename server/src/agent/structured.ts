@@ -1,0 +1,109 @@
+import { jsonrepair } from 'jsonrepair';
+import * as z from 'zod';
+import { EXIT, type ExitCode } from '../formats/errors.ts';
+import { clip } from '../formats/words.ts';
+import type { Model, Opening, PlannedConversation } from './model.ts';
+
+const ATTEMPTS = 3;
+/** Of the values in one answer. Prose full of brackets must not take long. */
+const MOST_VALUES = 50;
+
+export interface Question<T> {
+  system: string;
+  /** Small models follow an example of the answer far better than its schema, so end on one. */
+  request: string;
+  shape: z.ZodType<T>;
+}
+
+export type Structured<T> =
+  | { value: T; failure?: undefined }
+  | { value?: undefined; failure: 'spending-cap' | 'provider' | 'malformed'; error: string; exitCode: ExitCode };
+
+/** For `Models.estimate`. */
+export function plannedQuestion(model: Model, question: Question<unknown>): PlannedConversation {
+  return { model, opening: openingOf(question), turns: 1 };
+}
+
+/** Asks for JSON of a shape, under the model's cap. An answer that does not fit is asked for again, with its fault. */
+export async function askForJson<T>(model: Model, question: Question<T>): Promise<Structured<T>> {
+  let fault: string | undefined;
+  for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+    const answer = await model.start(openingOf(question, fault), () => {}).next([]);
+    if (answer.kind === 'cap') return { failure: 'spending-cap', error: answer.message, exitCode: EXIT.failed };
+    if (answer.kind === 'gave-up')
+      return { failure: 'provider', error: answer.fault.message, exitCode: EXIT.unreachable };
+    // Repair would close a sentence that stops halfway, and it would pass for a whole one.
+    const isCut = answer.turn.stop === 'length';
+    const read = readJson(answer.turn.text, question.shape, !isCut);
+    if ('value' in read) return read;
+    fault = isCut ? 'It was cut off for its length, so be briefer.' : read.fault;
+  }
+  const error = `${model.id} gave no usable answer in ${ATTEMPTS} attempts. The last: ${fault}`;
+  return { failure: 'malformed', error, exitCode: EXIT.failed };
+}
+
+function openingOf({ system, request, shape }: Question<unknown>, fault?: string): Opening {
+  const { $schema: _dialect, ...schema } = z.toJSONSchema(shape, { io: 'input', unrepresentable: 'any' });
+  return {
+    system: `${system}\n\nAnswer with one JSON value and nothing else. It must fit this JSON Schema:\n${JSON.stringify(schema)}`,
+    request: fault ? `${request}\n\nYour last answer could not be used. ${fault}` : request,
+    tools: [],
+  };
+}
+
+/** The last value in a model's answer that fits: it may think aloud, or repeat the example, before it answers. */
+export function readJson<T>(
+  answer: string,
+  shape: z.ZodType<T>,
+  mayBeUnclosed: boolean = true,
+): { value: T } | { fault: string } {
+  const text = answer.replace(/^\s*<think>[^]*?(?:<\/think>|$)/, '');
+  const pieces = bracketed(text, mayBeUnclosed);
+  let longest = { length: 0, fault: 'It held no JSON.' };
+  // A list may come as one object after another.
+  for (const piece of [...pieces.toReversed(), ...(pieces.length > 1 ? [`[${pieces.join()}]`] : [])]) {
+    const value = repaired(piece);
+    if (value === undefined) continue;
+    const [plain, ...rewrapped] = wrappings(value, shape).map((each) => shape.safeParse(each));
+    const fitting = [plain!, ...rewrapped].find(({ success }) => success);
+    if (fitting) return { value: fitting.data as T };
+    if (piece.length > longest.length && pieces.includes(piece))
+      longest = { length: piece.length, fault: clip(z.prettifyError(plain!.error!).replace(/\s+/g, ' '), 400) };
+  }
+  return { fault: longest.fault };
+}
+
+/** The outermost bracketed stretches of a text. */
+function bracketed(text: string, mayBeUnclosed: boolean): string[] {
+  const pieces: string[] = [];
+  let [start, depth, isQuoted] = [0, 0, false];
+  for (let at = 0; at < text.length; at++) {
+    const character = text[at]!;
+    if (isQuoted) {
+      if (character === '\\') at++;
+      else isQuoted = character !== '"';
+    } else if ('{['.includes(character)) start = depth++ === 0 ? at : start;
+    else if (depth > 0 && character === '"') isQuoted = true;
+    else if (depth > 0 && '}]'.includes(character) && --depth === 0) pieces.push(text.slice(start, at + 1));
+  }
+  if (depth > 0 && mayBeUnclosed) pieces.push(text.slice(start).replace(/\n```[^]*$/, ''));
+  return pieces.slice(-MOST_VALUES);
+}
+
+function repaired(text: string): unknown {
+  try {
+    return JSON.parse(jsonrepair(text));
+  } catch {
+    return undefined;
+  }
+}
+
+/** The value, and the value with one wrapper more or less. */
+function wrappings(value: unknown, shape: z.ZodType): unknown[] {
+  const keys = shape instanceof z.ZodObject ? Object.keys(shape.shape) : [];
+  const members = Object.values(value as object);
+  const inner = members.length === 1 ? members : [];
+  // A stray "[]" or "[1]" in prose must not pass for an answer.
+  const isList = Array.isArray(value) && value.some((item) => typeof item !== 'number');
+  return [value, ...inner, ...(keys.length === 1 && isList ? [{ [keys[0]!]: value }] : [])];
+}
