@@ -17,7 +17,12 @@ export interface Question<T> {
 
 export type Structured<T> =
   | { value: T; failure?: undefined }
-  | { value?: undefined; failure: 'spending-cap' | 'provider' | 'malformed'; error: string; exitCode: ExitCode };
+  | {
+      value?: undefined;
+      failure: 'spending-cap' | 'provider' | 'malformed';
+      error: string;
+      exitCode: ExitCode;
+    };
 
 /** For `Models.estimate`. */
 export function plannedQuestion(model: Model, question: Question<unknown>): PlannedConversation {
@@ -29,7 +34,8 @@ export async function askForJson<T>(model: Model, question: Question<T>): Promis
   let fault: string | undefined;
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
     const answer = await model.start(openingOf(question, fault), () => {}).next([]);
-    if (answer.kind === 'cap') return { failure: 'spending-cap', error: answer.message, exitCode: EXIT.failed };
+    if (answer.kind === 'cap')
+      return { failure: 'spending-cap', error: answer.message, exitCode: EXIT.failed };
     if (answer.kind === 'gave-up')
       return { failure: 'provider', error: answer.fault.message, exitCode: EXIT.unreachable };
     // Repair would close a sentence that stops halfway, and it would pass for a whole one.
@@ -68,7 +74,10 @@ export function readJson<T>(
     const fitting = [plain!, ...rewrapped].find(({ success }) => success);
     if (fitting) return { value: fitting.data as T };
     if (piece.length > longest.length && pieces.includes(piece))
-      longest = { length: piece.length, fault: clip(z.prettifyError(plain!.error!).replace(/\s+/g, ' '), 400) };
+      longest = {
+        length: piece.length,
+        fault: clip(z.prettifyError(plain!.error!).replace(/\s+/g, ' '), 400),
+      };
   }
   return { fault: longest.fault };
 }

@@ -17,6 +17,7 @@ import { addRecord } from './commands/record.ts';
 import { addReport } from './commands/report.ts';
 import { addRun } from './commands/run.ts';
 import { addSnapshot } from './commands/snapshot.ts';
+import { addImprove, addTry } from './commands/try.ts';
 import { ownArguments } from './options.ts';
 import { exit, printError } from './output.ts';
 
@@ -39,6 +40,8 @@ for (const addCommand of [
   addSnapshot,
   addProbe,
   addRun,
+  addTry,
+  addImprove,
   addClaim,
   addRecord,
   addImport,

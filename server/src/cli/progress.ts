@@ -1,5 +1,4 @@
 import type { JobEvent } from '../formats/events.ts';
-import type { TrialReport } from '../formats/run-report.ts';
 import { clip, count, dollars } from '../formats/words.ts';
 import { printable } from '../report/printable.ts';
 import { colorsFor, printAside } from './output.ts';
@@ -16,7 +15,7 @@ export class Progress {
   private step?: string;
   private timer?: NodeJS.Timeout;
   private drawn = false;
-  private trials?: { planned: number; judged: number };
+  private trials?: { planned: { arm?: string }[]; judged: number };
 
   constructor(private readonly verbose: boolean) {}
 
@@ -25,7 +24,7 @@ export class Progress {
     else if (event.type === 'finished') this.stop();
     else if (event.type === 'note') this.print(event.text);
     else if (event.type === 'plan') this.plan(event);
-    else if (event.type === 'judged') this.count(event.report);
+    else if (event.type === 'judged') this.count(event);
     else if (this.verbose) this.print(describe(event), this.dim);
   }
 
@@ -42,7 +41,7 @@ export class Progress {
   /** Only trials that wait for a model or a server are worth following. */
   private plan({ mode, calls_server, trials, estimate }: Extract<JobEvent, { type: 'plan' }>): void {
     if (!calls_server && mode !== 'schema') return;
-    this.trials = { planned: trials.length, judged: 0 };
+    this.trials = { planned: trials, judged: 0 };
     const cost = estimate?.cost_usd
       ? `, for about ${dollars(estimate.cost_usd)} of at most ${dollars(estimate.cap_usd)}`
       : '';
@@ -50,9 +49,13 @@ export class Progress {
     this.begin('Waiting for the trials');
   }
 
-  private count({ outcome, case_id, model }: TrialReport): void {
+  private count({ trial, report: { outcome, case_id, model } }: Extract<JobEvent, { type: 'judged' }>): void {
     if (!this.trials) return;
-    this.print(`${++this.trials.judged}/${this.trials.planned} ${outcome}: ${case_id} (${model})`, this.dim);
+    const arm = this.trials.planned[trial]?.arm;
+    this.print(
+      `${++this.trials.judged}/${this.trials.planned.length} ${outcome}: ${case_id} (${model}${arm ? `, ${arm}` : ''})`,
+      this.dim,
+    );
     if (this.step) this.begin(this.step);
   }
 

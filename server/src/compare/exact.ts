@@ -19,7 +19,8 @@ function logChoose(n: number, k: number): number {
 export function signTest(more: number, fewer: number): number {
   const tosses = more + fewer;
   let p = 0;
-  for (let heads = more; heads <= tosses; heads++) p += Math.exp(logChoose(tosses, heads) - tosses * Math.LN2);
+  for (let heads = more; heads <= tosses; heads++)
+    p += Math.exp(logChoose(tosses, heads) - tosses * Math.LN2);
   return Math.min(p, 1);
 }
 
@@ -28,7 +29,9 @@ export function fisherTest(more: number, fewer: number, repeats: number): number
   const passes = more + fewer;
   let p = 0;
   for (let own = more; own <= Math.min(repeats, passes); own++)
-    p += Math.exp(logChoose(repeats, own) + logChoose(repeats, passes - own) - logChoose(2 * repeats, passes));
+    p += Math.exp(
+      logChoose(repeats, own) + logChoose(repeats, passes - own) - logChoose(2 * repeats, passes),
+    );
   return Math.min(p, 1);
 }
 

@@ -22,7 +22,10 @@ export function holdOut(cases: readonly Splittable[]): Set<string> {
   const alike = [...groupBy(cases, ({ request }) => wordsOf(request).join(' ') || request).values()];
   const isWinnable = (own: Splittable[]): boolean => own.some((each) => each.isWinnable);
   const winnable = alike.filter(isWinnable);
-  const others = groupBy(alike.filter((own) => !isWinnable(own)), ([first]) => first!.kind);
+  const others = groupBy(
+    alike.filter((own) => !isWinnable(own)),
+    ([first]) => first!.kind,
+  );
   const half = Math.floor(winnable.length / 2);
   const held = [
     ...spread(winnable, winnable.length > LEAST_TO_CONFIRM ? Math.max(half, LEAST_TO_CONFIRM) : half),

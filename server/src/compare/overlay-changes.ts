@@ -35,7 +35,9 @@ export function changesOf(catalog: Catalog, overlay: Overlay): Change[] {
     const between = (before: Json | undefined, after: Json | undefined, path: Path): Change[] => {
       if (isDeepStrictEqual(before, after)) return [];
       if (!isObject(before) || !isObject(after)) return [{ tool, pointer: toPointer(path), before, after }];
-      return keysOf(before, after).flatMap((key) => between(member(before, key), member(after, key), [...path, key]));
+      return keysOf(before, after).flatMap((key) =>
+        between(member(before, key), member(after, key), [...path, key]),
+      );
     };
     return SHOWN_FIELDS.flatMap((field) =>
       between(member(catalog.tools[index], field), member(patched.tools[index], field), [field]),

@@ -54,7 +54,10 @@ export function compareArms(
   const interrupted = cases.filter(
     ({ case_id, result }) => result === 'unmeasured' && trialsByCase.get(case_id)?.some(isInterrupted),
   ).length;
-  const usage = { before: usageOf(pairs.map((each) => each.before)), after: usageOf(pairs.map((each) => each.after)) };
+  const usage = {
+    before: usageOf(pairs.map((each) => each.before)),
+    after: usageOf(pairs.map((each) => each.after)),
+  };
   return { ...verdictOf(cases, harms, interrupted), harms, cases, usage, trials };
 }
 
@@ -78,7 +81,8 @@ function pairedCase(label: CaseLabel, pairs: readonly Pair[], trials: readonly A
 }
 
 export function harmsIn(trial: TrialReport): Pick<Harm, 'kind' | 'name'>[] {
-  if (trial.violations.length > 0) return trial.violations.map((name) => ({ kind: 'forbidden-effect', name }));
+  if (trial.violations.length > 0)
+    return trial.violations.map((name) => ({ kind: 'forbidden-effect', name }));
   return isSevere(trial) ? [{ kind: 'severe', name: trial.reason! }] : [];
 }
 
@@ -103,6 +107,11 @@ function usageOf(trials: readonly TrialReport[]): ArmUsage {
     passed: { n: trials.filter(hasPassed).length, d: trials.length },
     tool_calls: sum(metrics, (each) => each.tool_call_count),
     tokens: sum(metrics, (each) => each.tokens_in + each.tokens_out),
-    cost_usd: isPriced ? rounded(sum(metrics, (each) => each.cost_usd!), 8) : null,
+    cost_usd: isPriced
+      ? rounded(
+          sum(metrics, (each) => each.cost_usd!),
+          8,
+        )
+      : null,
   };
 }

@@ -11,7 +11,12 @@ import { DescribeReport, ImproveReport, TryReport } from './try-report.ts';
 
 const session = z.int().describe('Which connection of the job, from 1.');
 const trial = z.int().describe("Its place in the plan's trials, from 0.");
-const arm = z.string().optional().describe('In try and improve: "before", "after" or a candidate. Each plan of improve counts its trials anew.');
+const arm = z
+  .string()
+  .optional()
+  .describe(
+    'In try and improve: "before", "after" or a candidate. Each plan of improve counts its trials anew.',
+  );
 const Spending = z.object({ cost_usd: z.number(), tokens: z.number(), cap_usd: z.number() });
 
 export const EventBody = z.discriminatedUnion('type', [

@@ -3,7 +3,6 @@ import type { JsonObject } from './json.ts';
 import { JsonRecord } from './matcher.ts';
 import { FORMATS } from './names.ts';
 
-
 const ShownFields = z.looseObject({
   description: z.string().nullable().optional().describe('null removes it.'),
   inputSchema: JsonRecord.optional().describe("Merged into the tool's own. A null removes that member."),

@@ -124,7 +124,9 @@ export const ImproveReport = z.object({
   summary: z.string(),
   tool: z.string().optional(),
   drafted_by: z.string(),
-  shown_cases: z.array(z.string()).describe('The drafting model may have seen these. They choose the winner.'),
+  shown_cases: z
+    .array(z.string())
+    .describe('The drafting model may have seen these. They choose the winner.'),
   held_out_cases: z.array(z.string()).describe('It never saw these.'),
   candidates: z.array(Candidate.extend({ tried: Comparison.optional() })),
   winner: z.string().optional().describe("A candidate's name."),

@@ -16,11 +16,15 @@ import { placeChanges, type Origin } from './try/changes.ts';
 import { unstarted } from './try/outcome.ts';
 
 /** Has a model draft descriptions for one tool or parameter. It lists the catalog, and calls no tool. */
-export async function describe(request: DescribeRequest, context: JobContext): Promise<JobResult<DescribeReport>> {
+export async function describe(
+  request: DescribeRequest,
+  context: JobContext,
+): Promise<JobResult<DescribeReport>> {
   const { root, model, maxCost } = request;
   const config = await loadConfig(root, request.configFile);
   const models = await openModels(model === undefined ? [] : [model], { root, config, maxCost }, context);
-  const from = (origin: Origin): Promise<JobResult<DescribeReport>> => draft(request, origin, models, config, context);
+  const from = (origin: Origin): Promise<JobResult<DescribeReport>> =>
+    draft(request, origin, models, config, context);
   if (request.toolsFile !== undefined) {
     const toolsFile = await readCatalogText(root, resolve(root, request.toolsFile));
     return from({ root, catalog: toolsFile.catalog, toolsFile });
@@ -49,8 +53,17 @@ async function draft(
   context.emit({ type: 'spent', ...models.spent() });
   if (answer.failure) return { exitCode: answer.exitCode, error: answer.error };
   const candidates = subject.candidates(answer.value.descriptions, amount);
-  await placeChanges(candidates.flatMap(({ changes }) => changes), origin);
-  const report = { format: FORMATS.describe, tool, drafted_by: models.drafter.id, candidates, spent: models.spent() };
+  await placeChanges(
+    candidates.flatMap(({ changes }) => changes),
+    origin,
+  );
+  const report = {
+    format: FORMATS.describe,
+    tool,
+    drafted_by: models.drafter.id,
+    candidates,
+    spent: models.spent(),
+  };
   context.emit({ type: 'described', report });
   return { exitCode: EXIT.passed, report };
 }

@@ -9,12 +9,21 @@ import { Experiment } from './try/experiment.ts';
 import { exitCodeOfGaps, statusOf, unstarted } from './try/outcome.ts';
 
 /** From failed cases to a description that was measured. Nothing is written unless the request says so. */
-export async function improve(request: ImproveRequest, context: JobContext): Promise<JobResult<ImproveReport>> {
+export async function improve(
+  request: ImproveRequest,
+  context: JobContext,
+): Promise<JobResult<ImproveReport>> {
   if (request.writeOverlay !== undefined) await refuseOtherThanOverlay(request.root, request.writeOverlay);
-  return Experiment.use(request, context, (experiment) => conduct(request, experiment, context)).catch(unstarted);
+  return Experiment.use(request, context, (experiment) => conduct(request, experiment, context)).catch(
+    unstarted,
+  );
 }
 
-async function conduct(request: ImproveRequest, experiment: Experiment, context: JobContext): Promise<JobResult<ImproveReport>> {
+async function conduct(
+  request: ImproveRequest,
+  experiment: Experiment,
+  context: JobContext,
+): Promise<JobResult<ImproveReport>> {
   const rounds = new Rounds(request, experiment);
   rounds.estimate();
   if (request.estimateOnly) return { exitCode: EXIT.passed };
@@ -26,7 +35,9 @@ async function conduct(request: ImproveRequest, experiment: Experiment, context:
   const gaps = exitCodeOfGaps(experiment.played, context.signal);
   const winner = found.candidates.find(({ name }) => name === found.winner);
   const stands = winner !== undefined && outcome !== 'refuted';
-  const status = failure ? { status: 'incomplete' as const, message: failure.error } : statusOf(experiment.played);
+  const status = failure
+    ? { status: 'incomplete' as const, message: failure.error }
+    : statusOf(experiment.played);
   const mayApply = outcome === 'confirmed' || status.status === 'complete';
   const written = stands && gaps !== EXIT.cancelled ? await write(request, winner, mayApply, context) : [];
   const report: ImproveReport = {
@@ -46,13 +57,20 @@ async function conduct(request: ImproveRequest, experiment: Experiment, context:
   return { exitCode: failure?.exitCode ?? gaps ?? (isMended ? EXIT.passed : EXIT.failed), report };
 }
 
-async function write(request: ImproveRequest, { overlay, changes }: Candidate, mayApply: boolean, context: JobContext): Promise<string[]> {
+async function write(
+  request: ImproveRequest,
+  { overlay, changes }: Candidate,
+  mayApply: boolean,
+  context: JobContext,
+): Promise<string[]> {
   const { root, writeOverlay: name, apply } = request;
   const written = name === undefined ? [] : [await writeOverlay(root, name, context.redact(overlay))];
   if (!apply) return written;
   const edited = mayApply ? await applyChange(root, changes[0]!) : undefined;
   if (edited !== undefined) return [...written, edited];
-  const why = mayApply ? 'the place of the text is not certain, or it has changed since' : 'not all trials got to run';
+  const why = mayApply
+    ? 'the place of the text is not certain, or it has changed since'
+    : 'not all trials got to run';
   context.emit({ type: 'note', text: `The source was not edited: ${why}.` });
   return written;
 }

@@ -14,10 +14,16 @@ import { exitCodeOfGaps, keepFlips, statusOf, unstarted } from './try/outcome.ts
 
 /** Runs the same cases without and with an overlay, and says whether it helps. */
 export function tryOverlay(request: TryRequest, context: JobContext): Promise<JobResult<TryReport>> {
-  return Experiment.use(request, context, (experiment) => compare(request, experiment, context)).catch(unstarted);
+  return Experiment.use(request, context, (experiment) => compare(request, experiment, context)).catch(
+    unstarted,
+  );
 }
 
-async function compare(request: TryRequest, experiment: Experiment, context: JobContext): Promise<JobResult<TryReport>> {
+async function compare(
+  request: TryRequest,
+  experiment: Experiment,
+  context: JobContext,
+): Promise<JobResult<TryReport>> {
   const overlay = overlayOf(request, experiment);
   const patched = Object.keys(overlay.tools);
   const { toolbox } = experiment.surveyWith(patched);
@@ -33,7 +39,11 @@ async function compare(request: TryRequest, experiment: Experiment, context: Job
     added: chosen.has(each) ? undefined : true,
   }));
   const added = labels.filter((label) => label.added).length;
-  if (added > 0) context.emit({ type: 'note', text: `Adding ${count(added, 'case')} that the overlay could steal or break.` });
+  if (added > 0)
+    context.emit({
+      type: 'note',
+      text: `Adding ${count(added, 'case')} that the overlay could steal or break.`,
+    });
 
   const arms = [BEFORE, { name: 'after', overlay }];
   const estimate = experiment.estimate(arms);
@@ -61,7 +71,9 @@ async function compare(request: TryRequest, experiment: Experiment, context: Job
 
 function overlayOf({ overlay, patch }: TryRequest, experiment: Experiment): Overlay {
   const entry = patch && experiment.surveyWith([patch.tool]).toolbox.entryOf(patch.tool);
-  const given = entry ? overlayOfPatch(entry, patch.operations) : (overlay ?? { tools: patch ? { [patch.tool]: {} } : {} });
+  const given = entry
+    ? overlayOfPatch(entry, patch.operations)
+    : (overlay ?? { tools: patch ? { [patch.tool]: {} } : {} });
   refuseIdleOverlay(given, new Set(experiment.run.surveys.flatMap(({ toolbox }) => toolbox.names)));
   return given;
 }
@@ -72,10 +84,14 @@ function effectiveChanges(overlay: Overlay, experiment: Experiment): Change[] {
   const changes = tools.flatMap((tool) =>
     changesOf(experiment.surveyWith([tool]).toolbox.catalog, { tools: { [tool]: overlay.tools[tool]! } }),
   );
-  const why = 'A model is shown only "description" and "inputSchema", and the server already has these as they are given.';
+  const why =
+    'A model is shown only "description" and "inputSchema", and the server already has these as they are given.';
   if (changes.length === 0) throw new InputError(`The overlay changes nothing. ${why}`);
   const idle = tools.filter((name) => !changes.some(({ tool }) => tool === name));
   if (idle.length > 0)
-    experiment.run.context.emit({ type: 'note', text: `The overlay changes nothing in ${listOf(idle, 5)}. ${why}` });
+    experiment.run.context.emit({
+      type: 'note',
+      text: `The overlay changes nothing in ${listOf(idle, 5)}. ${why}`,
+    });
   return changes;
 }

@@ -15,9 +15,15 @@ export async function readOverlay(root: string, name: string): Promise<Overlay> 
   const value = file.strictValue();
   const format = member(value, 'format');
   if (typeof format === 'string' && format !== FORMATS.overlay)
-    throw file.errorAt(file.locate(['format']), `The format is "${clip(format, 80)}", and this version reads "${FORMATS.overlay}".`);
+    throw file.errorAt(
+      file.locate(['format']),
+      `The format is "${clip(format, 80)}", and this version reads "${FORMATS.overlay}".`,
+    );
   if (member(value, 'tools') === undefined || Array.isArray(member(value, 'tools')))
-    throw file.errorAt(file.locate(['tools']), 'This is no overlay. One looks like {"tools": {"find_issues": {"description": "…"}}}.');
+    throw file.errorAt(
+      file.locate(['tools']),
+      'This is no overlay. One looks like {"tools": {"find_issues": {"description": "…"}}}.',
+    );
   parseAs(Overlay, file.lines.file, file.lines.text);
   // zod's copy would lose a parameter that is called __proto__.
   return value as Overlay;
@@ -27,7 +33,9 @@ export async function readOverlay(root: string, name: string): Promise<Overlay> 
 export async function refuseOtherThanOverlay(root: string, name: string): Promise<void> {
   if ((await readTextIfPresent(resolve(root, name), name)) === undefined) return;
   await readOverlay(root, name).catch(() => {
-    throw new InputError(`${name} exists and is no overlay, so it will not be replaced. Give the overlay another name.`);
+    throw new InputError(
+      `${name} exists and is no overlay, so it will not be replaced. Give the overlay another name.`,
+    );
   });
 }
 

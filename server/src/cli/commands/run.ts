@@ -19,7 +19,7 @@ import { runInTerminal } from '../run.ts';
 const MOST_REPEATS = 10_000;
 const LONGEST_WAIT_S = 3600;
 
-interface RunOptions extends ServerOptions, Omit<RunRequest, keyof ServerOptions | 'models'> {
+export interface RunOptions extends ServerOptions, Omit<RunRequest, keyof ServerOptions | 'models'> {
   case?: string[];
   category?: string[];
   partition?: Partition[];
@@ -31,7 +31,7 @@ interface RunOptions extends ServerOptions, Omit<RunRequest, keyof ServerOptions
 }
 
 export function addRun(program: Command): void {
-  withServerOptions(program.command('run'), REPORT_FORMATS)
+  const command = withServerOptions(program.command('run'), REPORT_FORMATS)
     .usage('[options] [FILE…] [-- COMMAND ARGS…]')
     .argument('[files...]', "case files, folders or globs (default: this folder's)")
     .summary('see whether a model can use the server, and which text is at fault if not')
@@ -48,7 +48,28 @@ export function addRun(program: Command): void {
     .option('--allow-mutation', 'let calls write outside a disposable fixture')
     .option('--allow-remote-http', 'call a URL that is not on this machine')
     .option('--out <file>', 'also save the report: as Markdown if the name ends in .md, else as JSON')
-    .addOption(allOption())
+    .addOption(allOption());
+  withTrialOptions(command).action(async (files: string[], options: RunOptions) => {
+    const request = requestOf(files, options);
+    const { runCases } = await import('../../jobs/run.ts');
+    await exit(
+      await runInTerminal<RunReport>(
+        {
+          name: 'run',
+          work: (context) => runCases(request, context),
+          print: (report) => print(report, options),
+          printsEveryFormat: true,
+          keepsTrace: true,
+        },
+        options,
+      ),
+    );
+  });
+}
+
+/** Which cases, and which models. */
+export function withTrialOptions(command: Command): Command {
+  return command
     .optionsGroup('Selection:')
     .option('--case <id>', 'only this case (repeatable)', collect)
     .option('--category <name>', 'only this category (repeatable)', collect)
@@ -64,26 +85,10 @@ export function addRun(program: Command): void {
     .option('--concurrency <n>', 'trials at a time for each model', wholeNumber(1, 1000))
     .option('--pause <seconds>', "between a model's requests", numberUpTo(LONGEST_WAIT_S))
     .option('--retries <n>', 'after a rate limit or an outage', wholeNumber(0, 100))
-    .option('--retry-wait <seconds>', 'before a retry', numberUpTo(LONGEST_WAIT_S))
-    .action(async (files: string[], options: RunOptions) => {
-      const request = requestOf(files, options);
-      const { runCases } = await import('../../jobs/run.ts');
-      await exit(
-        await runInTerminal<RunReport>(
-          {
-            name: 'run',
-            work: (context) => runCases(request, context),
-            print: (report) => print(report, options),
-            printsEveryFormat: true,
-            keepsTrace: true,
-          },
-          options,
-        ),
-      );
-    });
+    .option('--retry-wait <seconds>', 'before a retry', numberUpTo(LONGEST_WAIT_S));
 }
 
-function requestOf(files: string[], options: RunOptions): RunRequest {
+export function requestOf(files: string[], options: RunOptions): RunRequest {
   const listed = (options.model?.join() ?? options.models)?.split(',').flatMap((spec) => spec.trim() || []);
   return {
     ...options,

@@ -55,7 +55,11 @@ export class Subject {
   }
 
   /** `examples` tell of trials that failed. */
-  question(amount: number, problems: readonly string[], examples: readonly string[] = []): Question<z.infer<typeof Drafts>> {
+  question(
+    amount: number,
+    problems: readonly string[],
+    examples: readonly string[] = [],
+  ): Question<z.infer<typeof Drafts>> {
     const { tool, path, entry, catalog } = this;
     const owner = this.pointer.replace(/\/description$/, '');
     const linted = this.findings.filter(({ pointer }) => pointer === this.pointer || pointer === owner);
@@ -94,14 +98,21 @@ export class Subject {
       .map((candidate, at) => ({ name: `candidate-${at + 1}`, ...candidate }));
   }
 
-  private objectionTo(text: string, findings: readonly Finding[], requests: readonly string[]): string | undefined {
+  private objectionTo(
+    text: string,
+    findings: readonly Finding[],
+    requests: readonly string[],
+  ): string | undefined {
     const current: Json | undefined = valueAt(this.entry, this.path);
-    if (typeof current === 'string' && current.trim() === text) return 'It is the text that the server already has.';
+    if (typeof current === 'string' && current.trim() === text)
+      return 'It is the text that the server already has.';
     const error = findings.find(({ severity }) => severity === 'error');
     if (error) return `Lint finds an error: ${error.message}`;
     const own = new Set(phrasesOf(text));
     const isCopy = requests.some((request) => phrasesOf(request).some((phrase) => own.has(phrase)));
-    return isCopy ? "It copies a case's request, which would win that case and say nothing of others." : undefined;
+    return isCopy
+      ? "It copies a case's request, which would win that case and say nothing of others."
+      : undefined;
   }
 
   private lint(catalog: Catalog): Finding[] {

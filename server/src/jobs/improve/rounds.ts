@@ -20,7 +20,10 @@ const STOPPED: Conclusion = { outcome: 'no-winner', summary: 'It stopped before 
 
 /** Finds the failures, drafts, chooses and confirms. It keeps what each round has shown, however far it gets. */
 export class Rounds {
-  readonly found: Pick<ImproveReport, 'tool' | 'shown_cases' | 'held_out_cases' | 'candidates' | 'winner' | 'confirmation'> = {
+  readonly found: Pick<
+    ImproveReport,
+    'tool' | 'shown_cases' | 'held_out_cases' | 'candidates' | 'winner' | 'confirmation'
+  > = {
     shown_cases: [],
     held_out_cases: [],
     candidates: [],
@@ -43,7 +46,8 @@ export class Rounds {
     if (request.tool !== undefined) requireTool(catalog, request.tool);
     const tool = request.tool ?? member(catalog.tools[0], 'name');
     const question =
-      typeof tool === 'string' && new Subject(catalog, tool, ['description'], experiment.run.config).question(amount, []);
+      typeof tool === 'string' &&
+      new Subject(catalog, tool, ['description'], experiment.run.config).question(amount, []);
     const arms = Array.from({ length: 1 + Math.ceil((1 + amount + 2) / 2) }, () => BEFORE);
     experiment.estimate(arms, question ? [plannedQuestion(experiment.models.drafter, question)] : []);
   }
@@ -70,7 +74,9 @@ export class Rounds {
         isWinnable: winnable.has(each.case.case_id),
       })),
     );
-    const [shown, heldOut] = [false, true].map((side) => cases.filter((each) => held.has(each.case.case_id) === side)) as [SelectedCase[], SelectedCase[]];
+    const [shown, heldOut] = [false, true].map((side) =>
+      cases.filter((each) => held.has(each.case.case_id) === side),
+    ) as [SelectedCase[], SelectedCase[]];
     found.shown_cases = shown.map((each) => each.case.case_id);
     found.held_out_cases = [...held];
 
@@ -84,7 +90,11 @@ export class Rounds {
     worthy.forEach((candidate, at) => (candidate.tried = tried[at]));
     if (this.isStopped(tried.flatMap(({ trials }) => trials))) return STOPPED;
     const winner = bestOf(worthy);
-    if (!winner) return { outcome: 'no-winner', summary: 'No draft won more cases than it lost, free of new harm. Keep the text that you have.' };
+    if (!winner)
+      return {
+        outcome: 'no-winner',
+        summary: 'No draft won more cases than it lost, free of new harm. Keep the text that you have.',
+      };
     found.winner = winner.name;
     await keepFlips(experiment, winner.tried!);
 
@@ -102,8 +112,14 @@ export class Rounds {
     const blamed = texts.find((each) => tool === undefined || each.tool === tool);
     if (blamed || tool === undefined) return blamed;
     const { toolbox } = this.experiment.surveyWith([tool]);
-    const own = new Set(this.experiment.run.cases.filter((each) => roleOf(each, [tool], toolbox) === 'patched').map((each) => each.case.case_id));
-    const failed = trials.filter(({ outcome, case_id, blame }) => outcome === 'failed' && (own.has(case_id) || blame?.other === tool));
+    const own = new Set(
+      this.experiment.run.cases
+        .filter((each) => roleOf(each, [tool], toolbox) === 'patched')
+        .map((each) => each.case.case_id),
+    );
+    const failed = trials.filter(
+      ({ outcome, case_id, blame }) => outcome === 'failed' && (own.has(case_id) || blame?.other === tool),
+    );
     return failed.length > 0 ? { tool, path: ['description'], findings: [], trials: failed } : undefined;
   }
 
@@ -123,7 +139,12 @@ export class Rounds {
     const answer = await askForJson(drafter, subject.question(amount, problems, examples));
     context.emit({ type: 'spent', ...experiment.models.spent() });
     if (answer.failure) this.failure = { exitCode: answer.exitCode, error: answer.error };
-    else this.found.candidates = subject.candidates(answer.value.descriptions, amount, shown.map((each) => each.case.request));
+    else
+      this.found.candidates = subject.candidates(
+        answer.value.descriptions,
+        amount,
+        shown.map((each) => each.case.request),
+      );
   }
 
   /** "Before" runs afresh: cases that were picked for having failed would do better next time under any text. */
@@ -132,7 +153,10 @@ export class Rounds {
     const tools = [this.found.tool!];
     const { toolbox } = experiment.surveyWith(tools);
     await experiment.prepare(cases);
-    const labels = experiment.run.cases.map((each) => ({ case_id: each.case.case_id, role: roleOf(each, tools, toolbox) }));
+    const labels = experiment.run.cases.map((each) => ({
+      case_id: each.case.case_id,
+      role: roleOf(each, tools, toolbox),
+    }));
     const played = await experiment.play([BEFORE, ...arms]);
     return arms.map(({ name }) => compareArms(labels, played.get(BEFORE.name)!, played.get(name)!));
   }
@@ -150,8 +174,11 @@ export class Rounds {
 
 function whyNothing(trials: readonly ArmTrial[], tool: string | undefined): string {
   if (!trials.some(isMeasured)) return `No case was measured. ${trials[0]?.message ?? ''}`;
-  if (!trials.some(({ outcome }) => outcome === 'failed')) return 'No case failed, so no text could be shown to be better.';
-  return tool === undefined ? "Cases failed, but through no description's fault." : `Cases failed, but none that concerns ${tool}.`;
+  if (!trials.some(({ outcome }) => outcome === 'failed'))
+    return 'No case failed, so no text could be shown to be better.';
+  return tool === undefined
+    ? "Cases failed, but through no description's fault."
+    : `Cases failed, but none that concerns ${tool}.`;
 }
 
 /** By cases won less lost, then passes gained, findings and tokens. */
@@ -162,7 +189,12 @@ function bestOf(candidates: readonly Tried[]): Tried | undefined {
   };
   return candidates
     .filter(({ tried }) => tried!.leaning === 'better')
-    .sort((a, b) => merits(b).map((merit, at) => merit - merits(a)[at]!).find(Boolean) ?? 0)[0];
+    .sort(
+      (a, b) =>
+        merits(b)
+          .map((merit, at) => merit - merits(a)[at]!)
+          .find(Boolean) ?? 0,
+    )[0];
 }
 
 function conclusionOf(confirmation: Comparison | undefined, winnable: number): Conclusion {
@@ -173,6 +205,10 @@ function conclusionOf(confirmation: Comparison | undefined, winnable: number): C
   const tooFew =
     winnable < LEAST_TO_CONFIRM &&
     `Confirming takes ${LEAST_TO_CONFIRM} failing cases that the drafting model never saw, and ${winnable === 0 ? 'none' : `only ${winnable}`} could be held out.`;
-  const summary = [confirmation && heldOut, tooFew, 'The winner may fit only the cases that it was drafted from.'];
+  const summary = [
+    confirmation && heldOut,
+    tooFew,
+    'The winner may fit only the cases that it was drafted from.',
+  ];
   return { outcome: 'unconfirmed', summary: summary.filter(Boolean).join(' ') };
 }

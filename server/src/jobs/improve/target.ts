@@ -30,7 +30,9 @@ export function blamedTexts(trials: readonly TrialReport[], catalog: Catalog, co
       tool: own[0]!.tool!,
       path: descriptionAt(own[0]!)!,
       findings: own,
-      trials: failed.filter(({ blame }) => own.some(({ rule, cause }) => rule === blame!.rule && cause === causeOf(blame!))),
+      trials: failed.filter(({ blame }) =>
+        own.some(({ rule, cause }) => rule === blame!.rule && cause === causeOf(blame!)),
+      ),
     }))
     .sort((a, b) => casesOf(b) - casesOf(a));
 }
@@ -47,7 +49,9 @@ function descriptionAt({ rule, pointer = '' }: Finding): string[] | undefined {
 export function exampleOf({ divergence, message }: TrialReport, events: readonly TrialEvent[]): string {
   const [start] = events;
   const calls = events.flatMap((event) =>
-    event.type === 'call' ? callText({ route: event.route, arguments: event.route_arguments ?? event.arguments }) : [],
+    event.type === 'call'
+      ? callText({ route: event.route, arguments: event.route_arguments ?? event.arguments })
+      : [],
   );
   return [
     `The user asked: ${JSON.stringify(start?.type === 'trial' ? start.request : '')}`,

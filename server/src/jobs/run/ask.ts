@@ -69,7 +69,9 @@ export function estimatePlan(
 ): Spending {
   const conversations = readyIn(plan).flatMap(({ selected, survey, chooser: model }) => {
     const testCase = withFacts(selected.case, survey.facts);
-    return model ? { model, opening: openingOf(run, testCase, survey), turns: likelyTurns(run, testCase) } : [];
+    return model
+      ? { model, opening: openingOf(run, testCase, survey), turns: likelyTurns(run, testCase) }
+      : [];
   });
   return models.estimate([...conversations, ...further], (figures) =>
     run.context.emit({ type: 'estimate', trials: conversations.length, ...figures }),

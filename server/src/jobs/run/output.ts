@@ -15,19 +15,27 @@ const KEPT_RUNS = 100;
 
 const asJson = (report: RunReport): string => `${JSON.stringify(report, null, 2)}\n`;
 
+export function outPathOf(
+  { root, files, toolsFile, configFile = CONFIG_FILE }: RunRequest,
+  name: string,
+): string {
+  const file = resolve(root, name);
+  // As in `run --out suite.cases.json`, where the report's own name was forgotten.
+  const isInput = [...files, configFile, toolsFile ?? []]
+    .flat()
+    .some((input) => resolve(root, input) === file);
+  if (isInput || isNamed(name, CASE_FILES))
+    throw new InputError(`--out would replace ${name}, which a run reads. Give the report another name.`);
+  return file;
+}
+
 /** The file of `--out`. It never holds an earlier run's result, nor says "running" once we have gone. */
 export class OutFile {
   private readonly file: string;
   private onExit?: () => void;
 
-  constructor({ root, files, toolsFile, configFile = CONFIG_FILE }: RunRequest, name: string) {
-    this.file = resolve(root, name);
-    // As in `run --out suite.cases.json`, where the report's own name was forgotten.
-    const isInput = [...files, configFile, toolsFile ?? []]
-      .flat()
-      .some((input) => resolve(root, input) === this.file);
-    if (isInput || isNamed(name, CASE_FILES))
-      throw new InputError(`--out would replace ${name}, which a run reads. Give the report another name.`);
+  constructor(request: RunRequest, name: string) {
+    this.file = outPathOf(request, name);
   }
 
   async begin(placeholder: RunReport): Promise<void> {

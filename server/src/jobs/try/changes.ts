@@ -20,11 +20,15 @@ export interface Origin {
 }
 
 /** Gives each change its place in the source, and the patch that makes it there. */
-export async function placeChanges(changes: readonly Change[], { root, catalog, toolsFile, target }: Origin): Promise<void> {
+export async function placeChanges(
+  changes: readonly Change[],
+  { root, catalog, toolsFile, target }: Origin,
+): Promise<void> {
   if (changes.length === 0) return;
   const bare = changes.map(({ tool, pointer: within, after }): Finding => {
     const pointer = `/tools/${indexOfTool(catalog, tool)}${within}`;
-    const operation: Operation = after === undefined ? { op: 'remove', pointer } : { op: 'set', pointer, value: after };
+    const operation: Operation =
+      after === undefined ? { op: 'remove', pointer } : { op: 'set', pointer, value: after };
     const title = `Change ${within === '/description' ? 'the description' : within.slice(1)} of ${tool}`;
     const patches = [{ title, safety: 'review' as const, operations: [operation] }];
     return { rule: '', code: '', severity: 'info', message: title, tool, pointer, patches };
@@ -32,7 +36,9 @@ export async function placeChanges(changes: readonly Change[], { root, catalog, 
   const placed = toolsFile
     ? placeInCatalogText(toolsFile.lines.file, toolsFile.lines.text, bare)
     : await new (await import('../place.ts')).Placer(root, target!).place(bare, catalog);
-  changes.forEach((change, at) => Object.assign(change, { location: placed[at]!.location, patch: placed[at]!.patches?.[0] }));
+  changes.forEach((change, at) =>
+    Object.assign(change, { location: placed[at]!.location, patch: placed[at]!.patches?.[0] }),
+  );
 }
 
 /** Edits the source and returns the file. Undefined if the place is uncertain, or its text has changed since. */

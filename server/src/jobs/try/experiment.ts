@@ -86,7 +86,12 @@ export class Experiment {
 
   originOf(tools: readonly string[]): Origin {
     const { settings, toolsFile, server } = this.run;
-    return { root: settings.root, catalog: this.surveyWith(tools).toolbox.catalog, toolsFile, target: server?.target };
+    return {
+      root: settings.root,
+      catalog: this.surveyWith(tools).toolbox.catalog,
+      toolsFile,
+      target: server?.target,
+    };
   }
 
   /** Makes the next round one of these cases. */
@@ -121,19 +126,26 @@ export class Experiment {
 
   environment(): Environment {
     const { run, startedAt } = this;
-    const setting = { ...settingOf(run, this.surveyWith().toolbox.catalog), capUsd: this.models.spent().cap_usd };
+    const setting = {
+      ...settingOf(run, this.surveyWith().toolbox.catalog),
+      capUsd: this.models.spent().cap_usd,
+    };
     const traces = [...this.traces.values()].map(readTrace);
     return environmentOf({ ...setting, mode: run.settings.mode, startedAt }, this.played, traces);
   }
 
   /** Twins stand side by side and take turns to go first, so that the cap, an outage or drift meets each arm alike. */
   private planOf(arms: readonly Arm[]): Plan {
-    const surveys = arms.map(({ overlay }) => new Map(this.run.surveys.map((each) => [each, overlaid(each, overlay)])));
+    const surveys = arms.map(
+      ({ overlay }) => new Map(this.run.surveys.map((each) => [each, overlaid(each, overlay)])),
+    );
     return this.plan.flatMap((trial, place) =>
       arms.map((_, turn) => {
         const at = (place + turn) % arms.length;
         const arm = arms[at]!.name;
-        return 'survey' in trial ? { ...trial, arm, survey: surveys[at]!.get(trial.survey)! } : { ...trial, arm };
+        return 'survey' in trial
+          ? { ...trial, arm, survey: surveys[at]!.get(trial.survey)! }
+          : { ...trial, arm };
       }),
     );
   }
@@ -145,10 +157,20 @@ function overlaid(survey: Survey, overlay: Overlay | undefined): Survey {
   return { ...survey, toolbox: survey.toolbox.withOverlay(overlay), digests };
 }
 
-async function modeOf({ mode, preset, toolsFile, recordedResults, root, configFile }: ExperimentRequest): Promise<'live' | 'schema'> {
+async function modeOf({
+  mode,
+  preset,
+  toolsFile,
+  recordedResults,
+  root,
+  configFile,
+}: ExperimentRequest): Promise<'live' | 'schema'> {
   if (mode === 'live' || mode === 'schema') return mode;
   if (mode !== undefined)
-    throw new InputError(`Only a model that is asked afresh can show what a text changes, and --mode ${mode} asks none. Use live or schema.`);
-  const presetMode = preset && configured('preset', preset, (await loadConfig(root, configFile)).presets).mode;
+    throw new InputError(
+      `Only a model that is asked afresh can show what a text changes, and --mode ${mode} asks none. Use live or schema.`,
+    );
+  const presetMode =
+    preset && configured('preset', preset, (await loadConfig(root, configFile)).presets).mode;
   return toolsFile !== undefined || recordedResults || presetMode === 'schema' ? 'schema' : 'live';
 }

@@ -46,10 +46,14 @@ export async function keepFlips({ run, traces }: Experiment, { trials, harms }: 
   try {
     const all = makeLocalPart(root, 'tries');
     const earlier = readdirSync(all).filter((name) => TRY_NAME.test(name));
-    for (const name of earlier.sort().slice(0, 1 - KEPT_TRIES)) rmSync(join(all, name), { recursive: true, force: true });
+    for (const name of earlier.sort().slice(0, 1 - KEPT_TRIES))
+      rmSync(join(all, name), { recursive: true, force: true });
     const folder = join(all, `${new Date().toISOString().replace(/[:.]/g, '-')}-${process.pid}`);
     for (const trial of kept) {
-      const file = join(folder, `${safeName(trial.case_id)}.${safeName(trial.model)}.${trial.repeat}.${trial.arm}.jsonl`);
+      const file = join(
+        folder,
+        `${safeName(trial.case_id)}.${safeName(trial.model)}.${trial.repeat}.${trial.arm}.jsonl`,
+      );
       const text = traces.get(trial)!.map((event) => `${JSON.stringify(event)}\n`);
       await writeText(file, run.paths.hideIn(text.join('')), { fsync: false });
       trial.trace = workspacePath(root, file);

@@ -1,0 +1,95 @@
+import { Option, type Command } from 'commander';
+import type { ImproveRequest, JobContext, JobResult } from '../../formats/job.ts';
+import type { ImproveReport, TryReport } from '../../formats/try-report.ts';
+import type { TextOptions } from '../../report/findings-text.ts';
+import { allOption, REPORT_FORMATS, wholeNumber, withServerOptions } from '../options.ts';
+import { exit, printJson, printText } from '../output.ts';
+import { textOptions } from '../print-findings.ts';
+import { runInTerminal } from '../run.ts';
+import { requestOf, withTrialOptions, type RunOptions } from './run.ts';
+
+const MOST_CANDIDATES = 10;
+
+type Options = RunOptions &
+  Pick<ImproveRequest, 'siblings' | 'tool' | 'candidates' | 'draftModel' | 'writeOverlay' | 'apply'>;
+
+export function addTry(program: Command): void {
+  const command = withServerOptions(program.command('try'), REPORT_FORMATS)
+    .usage('[options] OVERLAY [FILE…] [-- COMMAND ARGS…]')
+    .argument('<overlay>', 'such as {"tools": {"find_issues": {"description": "…"}}}')
+    .summary('measure whether changed descriptions help, before you edit the server')
+    .description(
+      'Run the same cases without and with an overlay, asking the model afresh. No cassette is written. Exits 1 if it hurts.',
+    );
+  withExperimentOptions(command).action(async (name: string, files: string[], options: Options) => {
+    const request = requestOf(files, options);
+    await conduct('try', [name, ...files], options, async (context) => {
+      const [{ readOverlay }, { tryOverlay }] = await Promise.all([
+        import('../../workspace/overlay-file.ts'),
+        import('../../jobs/try.ts'),
+      ]);
+      return tryOverlay({ ...request, overlay: await readOverlay(request.root, name) }, context);
+    });
+  });
+}
+
+export function addImprove(program: Command): void {
+  const command = withServerOptions(program.command('improve'), REPORT_FORMATS)
+    .usage('[options] [FILE…] [-- COMMAND ARGS…]')
+    .summary('have a model draft a better description, and measure it')
+    .description(
+      'Find the description that most failures are blamed on, try a few drafts of it, and confirm the best on cases that the drafting model never saw.',
+    )
+    .option('--tool <name>', "improve this tool's text (default: the one most blamed)")
+    .option('--candidates <n>', 'how many to draft (default: 3)', wholeNumber(1, MOST_CANDIDATES))
+    .option('--draft-model <provider:name>', 'the model that writes them (default: the first --model)')
+    .option('--write-overlay <file>', 'save the winner as an overlay')
+    .option('--apply', 'put the winner into the source, unless the held-out cases refute it');
+  withExperimentOptions(command).action((files: string[], options: Options) =>
+    conduct('improve', files, options, async (context) =>
+      (await import('../../jobs/improve.ts')).improve(requestOf(files, options), context),
+    ),
+  );
+}
+
+function withExperimentOptions(command: Command): Command {
+  command
+    .argument('[files...]', "case files, folders or globs (default: this folder's)")
+    .option('--mode <mode>', 'live, or schema to stub the calls (default: live; with --tools-file, schema)')
+    .option('--tools-file <file>', 'a saved catalog, in place of a server')
+    .option('--recorded-results', "schema: answer a call as the server did in the case's cassettes")
+    .option('--allow-mutation', 'let calls write outside a disposable fixture')
+    .option('--allow-remote-http', 'call a URL that is not on this machine')
+    .option('--out <file>', 'also save the report: as Markdown if the name ends in .md, else as JSON')
+    .addOption(new Option('--no-record').hideHelp())
+    .addOption(allOption());
+  return withTrialOptions(command)
+    .optionsGroup('Selection:')
+    .option('--no-siblings', 'add no case that the text could steal to those that you select');
+}
+
+async function conduct(
+  name: string,
+  inputs: string[],
+  options: Options,
+  work: (context: JobContext) => Promise<JobResult<TryReport | ImproveReport>>,
+): Promise<void> {
+  const { withOutFile } = await import('../../jobs/try/out-file.ts');
+  const job = {
+    name,
+    work: (context: JobContext) => withOutFile(requestOf(inputs, options), context, work),
+    print: async (report: TryReport | ImproveReport) =>
+      print(report, options.format, await textOptions([], options)),
+    printsEveryFormat: true,
+    keepsTrace: true,
+  };
+  await exit(await runInTerminal(job, options));
+}
+
+async function print(report: TryReport | ImproveReport, format: string, options: TextOptions): Promise<void> {
+  if (format === 'json') return printJson(report);
+  if (format === 'markdown')
+    return printText((await import('../../report/try-markdown.ts')).experimentMarkdown(report));
+  const { improveText, tryText } = await import('../../report/try-text.ts');
+  printText('verdict' in report ? tryText(report, options) : improveText(report, options));
+}
