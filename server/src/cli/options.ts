@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { InputError } from '../formats/errors.ts';
 import type { ServerRequest } from '../formats/job.ts';
-import { REVISIONS, type Revision } from '../formats/names.ts';
+import { REPORT_FORMATS, REVISIONS, type ReportFormat, type Revision } from '../formats/names.ts';
 
 const LONGEST_TIMEOUT_S = 3600;
 
@@ -11,10 +11,12 @@ const divider = allArguments.indexOf('--');
 export const ownArguments = divider < 0 ? allArguments : allArguments.slice(0, divider);
 export const serverCommand = divider < 0 ? undefined : allArguments.slice(divider + 1);
 
-export const REPORT_FORMATS = ['text', 'json', 'markdown'] as const;
+export { REPORT_FORMATS };
 
 export interface OutputOptions {
-  format: (typeof REPORT_FORMATS)[number];
+  format: ReportFormat;
+  /** A file that the report is also saved to. */
+  out?: string;
   all?: boolean;
   verbose?: boolean;
 }
@@ -36,6 +38,10 @@ export function collect(value: string, earlier: string[] = []): string[] {
 
 export function formatOption(formats: readonly string[] = ['text', 'json']): Option {
   return new Option('--format <format>', 'what goes to stdout').choices(formats).default('text');
+}
+
+export function outOption(): Option {
+  return new Option('--out <file>', 'also save the report: .md, .sarif, .xml (JUnit), or else JSON');
 }
 
 export function allOption(): Option {

@@ -1,6 +1,6 @@
 import picocolors from 'picocolors';
 import type { Colors } from 'picocolors/types.js';
-import { printable, withoutCiCommands } from '../report/printable.ts';
+import { jsonText, printable, withoutCiCommands } from '../report/printable.ts';
 
 // A reader such as `head` may leave early. The job still ends tidily, with its own status.
 for (const stream of [process.stdout, process.stderr]) {
@@ -17,7 +17,7 @@ export function colorsFor(stream: NodeJS.WriteStream): Colors {
 }
 
 export function printJson(document: unknown): void {
-  process.stdout.write(`${JSON.stringify(document, null, 2)}\n`);
+  process.stdout.write(jsonText(document));
 }
 
 export function printText(text: string): void {

@@ -1,17 +1,19 @@
 import { EXIT } from '../formats/errors.ts';
 import type { JobContext, JobResult } from '../formats/job.ts';
 import { runJob } from '../jobs/run-job.ts';
+import type { Report as AnyReport } from '../report/kinds/index.ts';
 import { workspacePath } from '../workspace/files.ts';
 import type { OutputOptions } from './options.ts';
 import { colorsFor, printAside, printError, printJson } from './output.ts';
+import { printReports } from './print.ts';
 import { Progress } from './progress.ts';
 import { terminalHost } from './terminal-host.ts';
 
 export interface TerminalJob<Report> {
   name: string;
   work(context: JobContext): Promise<JobResult<Report>>;
-  /** Prints the report for `--format text`. */
-  print(report: Report): Promise<void> | void;
+  /** Prints the result for `--format text`. Without it, the result is a report, in any format. */
+  print?(report: Report): Promise<void> | void;
   /** `print` is called for the other formats too. */
   printsEveryFormat?: boolean;
   keepsTrace?: boolean;
@@ -38,8 +40,11 @@ export async function runInTerminal<Report>(
   });
   for (const signal of signals) process.off(signal, cancel);
 
-  const isPlainJson = options.format === 'json' && !job.printsEveryFormat;
-  if (report !== undefined) await (isPlainJson ? printJson(report) : job.print(report));
+  if (report !== undefined) {
+    if (!job.print) await printReports([report as AnyReport], options);
+    else if (options.format === 'json' && !job.printsEveryFormat) printJson(report);
+    else await job.print(report);
+  }
   if (error !== undefined) printError(error);
   if (report !== undefined && traceFile && options.format === 'text') {
     printAside(`Every frame is in ${workspacePath(process.cwd(), traceFile)}`, colorsFor(process.stderr).dim);

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { Claim, ClaimStatus } from './claims.ts';
 import { IMPACTS } from './diff.ts';
+import { EXIT } from './errors.ts';
 import { Location } from './finding.ts';
 import type { Json } from './json.ts';
 import { FORMATS } from './names.ts';
@@ -121,6 +122,10 @@ export const Unmeasured = z.object({
   subject: z.string().describe('A trial, a probe or the server.'),
   reason: z.string().describe('A fixed label, such as "stale-cassette" or "start-failed".'),
   message: z.string(),
+  exit_code: z
+    .literal(Object.values(EXIT))
+    .optional()
+    .describe('What it alone would make the command exit with.'),
 });
 export type Unmeasured = z.infer<typeof Unmeasured>;
 

@@ -32,6 +32,7 @@ export type Claim = z.infer<typeof Claim>;
 /** What `claim` prints. */
 export const ClaimsReport = z.object({
   format: z.literal(FORMATS.claims),
+  passed: z.boolean().describe('Every trial was judged, and passed.'),
   counts: z.record(ClaimStatus, z.int()),
   claims: z.array(Claim),
 });

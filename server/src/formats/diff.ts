@@ -70,6 +70,10 @@ export type Gate = z.infer<typeof Gate>;
 export const DiffReport = z.object({
   format: z.literal(FORMATS.diff),
   passed: z.boolean().describe('Every gate that was asked for.'),
+  incomplete: z
+    .literal(true)
+    .optional()
+    .describe('The newer side was not all measured, so no gate can pass.'),
   gates: z.array(Gate),
   summary: z.record(z.enum(VERDICTS), z.int()).optional().describe('Of the cases.'),
   cases: z.array(CaseChange).optional(),

@@ -86,6 +86,7 @@ export type NotMeasured = z.infer<typeof NotMeasured>;
 /** What `lint` and `check` print. */
 export const FindingsReport = z.object({
   format: z.literal(FORMATS.findings),
+  job: z.literal('check').optional().describe('Left out by lint.'),
   server: ServerSummary.optional(),
   files: z.array(z.string()).optional().describe('The files that were linted.'),
   tools: z.int(),

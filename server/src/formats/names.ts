@@ -55,6 +55,13 @@ export const FORMATS = {
   trace: 'mcp-assay.trace/1',
 } as const;
 
+/** What a report can be shown as. A comment is Markdown that fits a pull request. */
+export const REPORT_FORMATS = ['text', 'json', 'markdown', 'sarif', 'junit', 'comment'] as const;
+export type ReportFormat = (typeof REPORT_FORMATS)[number];
+
+/** The rule of a server that never came to list its tools. Its cause is the step that failed. */
+export const START_FAILED = 'start-failed';
+
 /** The kinds of case in a probe manifest. */
 export const PROBE_KINDS = [
   'discovery-cost',

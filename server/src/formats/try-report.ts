@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { EXIT } from './errors.ts';
 import { Finding, Location, Patch } from './finding.ts';
 import { JsonValue } from './matcher.ts';
 import { FORMATS } from './names.ts';
@@ -81,6 +82,7 @@ export type Comparison = z.infer<typeof Comparison>;
 const outcomeOfJob = {
   status: z.enum(['complete', 'incomplete']),
   message: z.string().optional().describe('Why it is incomplete.'),
+  exit_code: z.literal(Object.values(EXIT)).describe('Of the command.'),
   spent: z.object({ cost_usd: z.number(), tokens: z.number(), cap_usd: z.number() }),
 };
 

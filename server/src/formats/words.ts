@@ -23,10 +23,10 @@ export function dollars(usd: number): string {
 
 /** With controls and invisible characters spelt out. Tabs and line breaks stay. */
 export function visible(text: string): string {
-  return text.replace(/(?!\u200d|\t|\r?\n)[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, spellOut);
+  return text.replace(/(?!\u200d|\t|\r?\n)[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\ufffe\uffff]/gu, spellOut);
 }
 
-function spellOut(character: string): string {
+export function spellOut(character: string): string {
   const units = Array.from({ length: character.length }, (_, index) => character.charCodeAt(index));
   return units.map((unit) => `\\u${unit.toString(16).padStart(4, '0')}`).join('');
 }

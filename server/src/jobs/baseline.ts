@@ -150,7 +150,12 @@ function compare(kept: BaselineFile, observation: Observation, request: Baseline
 
 /** A retry may help only if nothing else is wrong. */
 function incomplete(gaps: readonly Gap[], parts: Partial<BaselineReport>): Result {
-  const unmeasured = gaps.map(({ subject, reason, message }) => ({ subject, reason, message }));
+  const unmeasured = gaps.map(({ subject, reason, message, exitCode }) => ({
+    subject,
+    reason,
+    message,
+    exit_code: exitCode,
+  }));
   const exitCode = Math.min(...gaps.map((gap) => gap.exitCode)) as ExitCode;
   return result(exitCode, { ...parts, status: 'incomplete', unmeasured });
 }

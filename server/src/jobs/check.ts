@@ -12,9 +12,10 @@ export function check(request: CheckRequest, context: JobContext): Promise<JobRe
       const assessment = await startAndLint(server, request, context);
       const measured = await battery.run(assessment);
       await assessment.reporter.addUnusedSuppressions(request.configFile);
-      return verdict({ ...(await assessment.reporter.report()), ...measured });
+      return verdict({ ...(await assessment.reporter.report()), job: 'check', ...measured });
     } catch (error) {
-      return battery.reportStartFailure(error);
+      const failed = await battery.reportStartFailure(error);
+      return { ...failed, report: failed.report && { ...failed.report, job: 'check' } };
     }
   });
 }

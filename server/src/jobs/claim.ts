@@ -46,7 +46,7 @@ export async function claim(request: ClaimRequest, context: JobContext): Promise
   const report = buildClaimsReport(judged);
   const outcomes = new Set(judged.map(({ trial }) => trial.outcome));
   if (outcomes.has('invalid') && !outcomes.has('failed')) return { exitCode: EXIT.badInput, report };
-  return { exitCode: outcomes.size === 1 && outcomes.has('passed') ? EXIT.passed : EXIT.failed, report };
+  return { exitCode: report.passed ? EXIT.passed : EXIT.failed, report };
 }
 
 function judgeStored(

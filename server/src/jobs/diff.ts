@@ -34,7 +34,7 @@ export async function diff(request: DiffRequest): Promise<JobResult<DiffReport>>
   if (!unjudged) return { exitCode: report.passed ? EXIT.passed : EXIT.failed, report };
   return {
     exitCode: EXIT.unreachable,
-    report: { ...report, passed: false },
+    report: { ...report, passed: false, incomplete: true },
     error: `${request.after} is incomplete, so no gate can pass on it.`,
   };
 }

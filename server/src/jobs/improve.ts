@@ -40,9 +40,12 @@ async function conduct(
     : statusOf(experiment.played);
   const mayApply = outcome === 'confirmed' || status.status === 'complete';
   const written = stands && gaps !== EXIT.cancelled ? await write(request, winner, mayApply, context) : [];
+  const isMended = stands || !experiment.played.some((trial) => trial.outcome === 'failed');
+  const exitCode = failure?.exitCode ?? gaps ?? (isMended ? EXIT.passed : EXIT.failed);
   const report: ImproveReport = {
     format: FORMATS.improve,
     ...status,
+    exit_code: exitCode,
     outcome,
     summary,
     drafted_by: experiment.models.drafter.id,
@@ -53,8 +56,7 @@ async function conduct(
   };
   context.emit({ type: 'improved', report });
   if (gaps === EXIT.cancelled) return { exitCode: gaps, error: 'Cancelled.', report };
-  const isMended = stands || !experiment.played.some((trial) => trial.outcome === 'failed');
-  return { exitCode: failure?.exitCode ?? gaps ?? (isMended ? EXIT.passed : EXIT.failed), report };
+  return { exitCode, report };
 }
 
 async function write(

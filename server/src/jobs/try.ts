@@ -54,9 +54,12 @@ async function compare(
   await placeChanges(changes, experiment.originOf(patched));
 
   const { trials, ...judged } = comparison;
+  const gaps = exitCodeOfGaps(trials, context.signal);
+  const exitCode = judged.verdict === 'hurts' ? EXIT.failed : (gaps ?? EXIT.passed);
   const report: TryReport = {
     format: FORMATS.try,
     ...statusOf(trials),
+    exit_code: exitCode,
     ...judged,
     changes,
     spent: experiment.models.spent(),
@@ -64,9 +67,8 @@ async function compare(
     trials,
   };
   context.emit({ type: 'tried', report });
-  const gaps = exitCodeOfGaps(trials, context.signal);
   if (gaps === EXIT.cancelled) return { exitCode: gaps, error: 'Cancelled.', report };
-  return { exitCode: report.verdict === 'hurts' ? EXIT.failed : (gaps ?? EXIT.passed), report };
+  return { exitCode, report };
 }
 
 function overlayOf({ overlay, patch }: TryRequest, experiment: Experiment): Overlay {

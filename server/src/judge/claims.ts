@@ -63,6 +63,7 @@ export function buildClaimsReport(judged: readonly JudgedCassette[]): ClaimsRepo
   const countOf = (status: ClaimStatus): number => claims.filter((claim) => claim.status === status).length;
   return {
     format: FORMATS.claims,
+    passed: judged.length > 0 && judged.every(({ trial }) => trial.outcome === 'passed'),
     counts: { holds: countOf('holds'), fails: countOf('fails'), not_evaluated: countOf('not_evaluated') },
     claims,
   };

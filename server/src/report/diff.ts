@@ -30,7 +30,7 @@ export function whereOf({ tool, prompt, resource, side, path }: ContractChange):
   return [subject, side === 'output' && 'result', path].filter(Boolean).join(' › ');
 }
 
-function caseInWords({ verdict, passed, baseline_reason, current_reason }: CaseChange): string {
+export function caseInWords({ verdict, passed, baseline_reason, current_reason }: CaseChange): string {
   const [was, is] = [baseline_reason ?? 'passed', passed ? 'passed' : (current_reason ?? 'failed')];
   if (verdict === 'removed') return verdict;
   return verdict === 'added' || verdict === 'errored' ? `${verdict}: ${is}` : `${verdict}: ${was} → ${is}`;
@@ -62,7 +62,7 @@ function sectionsOf({ cases = [], findings = [], catalog }: DiffReport): Section
   return sections.filter(({ rows }) => rows.length > 0);
 }
 
-function closingLines({ summary, readiness, catalog, gates }: DiffReport): string[] {
+export function closingLines({ summary, readiness, catalog, gates }: DiffReport): string[] {
   const cases = VERDICTS.flatMap((verdict) => (summary?.[verdict] ? `${summary[verdict]} ${verdict}` : []));
   const impacts = IMPACTS.flatMap((impact) => {
     const amount = catalog?.changes.filter(({ severity }) => severity === impact).length;

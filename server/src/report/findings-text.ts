@@ -89,7 +89,7 @@ function inBrief({ first, all }: FindingGroup, { colors, width }: TextOptions): 
   return `${painter(first.severity, colors)(first.severity)}  ${colors.bold(rule)}  ${clip(printable(headline(first)), room)}`;
 }
 
-function headline({ tool, message }: Finding): string {
+export function headline({ tool, message }: Finding): string {
   return tool === undefined || message.includes(tool) ? message : `${clip(tool, 80)}: ${message}`;
 }
 

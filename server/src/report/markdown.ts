@@ -1,4 +1,4 @@
-import type { Finding } from '../formats/finding.ts';
+import type { Finding, NotMeasured } from '../formats/finding.ts';
 import { groupFindings } from '../formats/groups.ts';
 import { count } from '../formats/words.ts';
 import { printable } from './printable.ts';
@@ -9,7 +9,7 @@ export function plain(text: string): string {
     printable(text)
       // Within a word, as in a tool's name, an underscore is no markup.
       .replace(/[\\`*[\]<>|~&$#]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, '\\$&')
-      .replace(/@|:(?=\/\/)|(?<=www)\./gi, '$&&#8203;')
+      .replace(/@|#(?=\d)|:(?=\/\/)|(?<=www)\./gi, '$&&#8203;')
   );
 }
 
@@ -27,4 +27,9 @@ export function findingsTable(findings: readonly Finding[]): string {
     },
   );
   return table(['Level', 'Rule', 'Where', 'What', 'Change'], rows);
+}
+
+export function notMeasuredBlocks(entries: readonly NotMeasured[]): string[] {
+  const rows = entries.map(({ tool = '', message }) => [tool, message]);
+  return rows.length > 0 ? ['## Not measured', table(['Tool', 'Why'], rows)] : [];
 }

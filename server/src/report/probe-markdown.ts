@@ -1,12 +1,12 @@
 import { lostPoints } from '../formats/lost-points.ts';
 import type { AnyReadiness, ProbeReport } from '../formats/probe-report.ts';
-import { findingsTable, plain, table } from './markdown.ts';
+import { verdictWord } from './kind.ts';
+import { findingsTable, notMeasuredBlocks, plain, table } from './markdown.ts';
 import { casesLine, explanationOf, floorLines, readinessLine, statusOf } from './probe-summary.ts';
 import { probeExitCode } from './probe-verdict.ts';
 
 /** A stored report may name any address, and a page that shows an image fetches it. */
 const BADGE = /^https:\/\/img\.shields\.io\/badge\/[\w%.-]+$/;
-const VERDICTS: Record<number, string> = { 0: 'passed', 1: 'failed', 3: 'incomplete' };
 
 /** For a pull request or a job summary. Give it the shareable report. */
 export function probeMarkdown(report: ProbeReport): string {
@@ -20,20 +20,12 @@ export function probeMarkdown(report: ProbeReport): string {
     explanationOf(each),
   ]);
   const blocks = [
-    `# ${plain(name)}: ${VERDICTS[probeExitCode(report)]}`,
+    `# ${plain(name)}: ${verdictWord(probeExitCode(report))}`,
     ...(findings.length > 0 ? ['## Findings', findingsTable(findings)] : []),
     ...(cases.length > 0
       ? ['## Cases', casesLine(report), table(['Case', 'Kind', 'Verdict', 'Reason', 'Detail'], caseRows)]
       : []),
-    ...(not_measured.length > 0
-      ? [
-          '## Not measured',
-          table(
-            ['Tool', 'Why'],
-            not_measured.map(({ tool = '', message }) => [tool, message]),
-          ),
-        ]
-      : []),
+    ...notMeasuredBlocks(not_measured),
     ...(readiness ? readinessBlocks(readiness) : []),
     floorLines(report.readiness_gate)
       .map(({ text }) => `- ${text}`)

@@ -10,7 +10,7 @@ import { JsoncFile } from '../locate/jsonc.ts';
 import { parseAs } from '../locate/shape.ts';
 import { withVerdict } from './probe-verdict.ts';
 
-const MCPEVAL_FORMATS = ['mcpeval.probe-report/v1', 'mcpeval.probe-report/v2'];
+export const MCPEVAL_FORMATS = ['mcpeval.probe-report/v1', 'mcpeval.probe-report/v2'];
 /** Its first format scored the share of cases that passed, under no name. */
 const FIRST_STANDARD = 'mcpeval-pass-rate/1';
 

@@ -1,9 +1,13 @@
 import { EXIT, type ExitCode } from '../formats/errors.ts';
 import type { RunReason } from '../formats/run-reasons.ts';
-import type { RunReport } from '../formats/run-report.ts';
+import type { RunReport, TrialReport } from '../formats/run-report.ts';
 
 /** The case should have been measured, unlike one that the flags or the mode leave out. */
 const UNMEASURED: readonly (RunReason | undefined)[] = ['stale-cassette', 'missing-cassette'];
+
+export function isUnmeasured({ reason }: TrialReport): boolean {
+  return UNMEASURED.includes(reason);
+}
 
 /** From the report alone. A failure outranks an outage, as no retry would undo it. */
 export function runExitCode(report: RunReport): ExitCode {
@@ -18,7 +22,7 @@ export function runExitCode(report: RunReport): ExitCode {
     measured &&
     status === 'complete' &&
     !freshness?.expired.length &&
-    !trials.some(({ reason }) => UNMEASURED.includes(reason)) &&
+    !trials.some(isUnmeasured) &&
     !findings.some(({ severity }) => severity === 'error');
   return isSound ? EXIT.passed : EXIT.failed;
 }

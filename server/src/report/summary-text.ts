@@ -36,7 +36,10 @@ export function notMeasuredText(
   return lines.length > 0 ? [colors.bold('Not measured'), ...lines, ''] : [];
 }
 
-export function summaryLine(report: Omit<FindingsReport, 'format'>, { colors }: TextOptions): string {
+export function summaryLine(
+  report: Omit<FindingsReport, 'format'>,
+  { colors }: Pick<TextOptions, 'colors'>,
+): string {
   const tallies = SEVERITIES.flatMap((severity) => {
     const amount = report.findings.filter((finding) => finding.severity === severity).length;
     return amount > 0

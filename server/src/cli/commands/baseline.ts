@@ -7,6 +7,7 @@ import {
   allOption,
   collect,
   formatOption,
+  outOption,
   REPORT_FORMATS,
   serverRequest,
   withServerOptions,
@@ -16,9 +17,7 @@ import {
 import { colorsFor, exit, printText } from '../output.ts';
 import { runInTerminal } from '../run.ts';
 
-interface BaselineOptions extends ServerOptions, Pick<BaselineRequest, 'allowMutation' | 'allowRemoteHttp'> {
-  out?: string;
-}
+interface BaselineOptions extends ServerOptions, Pick<BaselineRequest, 'allowMutation' | 'allowRemoteHttp'> {}
 
 interface InitOptions extends BaselineOptions {
   cases?: string[] | false;
@@ -62,7 +61,7 @@ export function addBaseline(program: Command): void {
   baseline
     .command('status')
     .description('show what the baselines hold, and the reasons given; starts no server')
-    .addOption(formatOption(REPORT_FORMATS))
+    .addOption(formatOption(['text', 'json', 'markdown']))
     .addOption(new Option('--all', 'in text, show every reason'))
     .action(showStatus);
 
@@ -99,7 +98,7 @@ function measuring(command: Command): Command {
   return withServerOptions(command, REPORT_FORMATS)
     .usage('[options] [-- COMMAND ARGS…]')
     .addOption(allOption())
-    .option('--out <file>', 'also save the report: as Markdown if the name ends in .md, else as JSON')
+    .addOption(outOption())
     .option('--allow-mutation', "run the manifest's cases that change data")
     .option('--allow-remote-http', 'probe a URL that is not on this machine');
 }
@@ -119,23 +118,7 @@ async function run(
   options: BaselineOptions,
   work: (context: JobContext) => Promise<JobResult<BaselineReport>>,
 ): Promise<void> {
-  const { format, all, out } = options;
-  const print = async (report: BaselineReport): Promise<void> => {
-    const { baselineMarkdown, baselineText } = await import('../../report/baseline.ts');
-    const json = `${JSON.stringify(report, null, 2)}\n`;
-    if (format === 'json') process.stdout.write(json);
-    else if (format === 'markdown') printText(baselineMarkdown(report));
-    else printText(baselineText(report, { colors: colorsFor(process.stdout), all }));
-    if (out === undefined) return;
-    const { writeText } = await import('../../workspace/write.ts');
-    await writeText(out, /\.md$/i.test(out) ? baselineMarkdown(report) : json);
-  };
-  await exit(
-    await runInTerminal(
-      { name: 'baseline', work, print, printsEveryFormat: true, keepsTrace: true },
-      options,
-    ),
-  );
+  await exit(await runInTerminal({ name: 'baseline', work, keepsTrace: true }, options));
 }
 
 async function showStatus(options: OutputOptions): Promise<void> {

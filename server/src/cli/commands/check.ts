@@ -1,7 +1,13 @@
 import type { Command } from 'commander';
-import { allOption, serverRequest, withServerOptions, type ServerOptions } from '../options.ts';
+import {
+  allOption,
+  outOption,
+  REPORT_FORMATS,
+  serverRequest,
+  withServerOptions,
+  type ServerOptions,
+} from '../options.ts';
 import { exit } from '../output.ts';
-import { printFindings } from '../print-findings.ts';
 import { runInTerminal } from '../run.ts';
 
 interface CheckOptions extends ServerOptions {
@@ -10,13 +16,14 @@ interface CheckOptions extends ServerOptions {
 }
 
 export function addCheck(program: Command): void {
-  withServerOptions(program.command('check'))
+  withServerOptions(program.command('check'), REPORT_FORMATS)
     .usage('[options] [-- COMMAND ARGS…]')
     .summary("lint a server's catalog and run the quick probes")
     .description(
       'Start a server, lint its catalog and run the quick probes. Only tools that are marked read-only, or vouched for, are called.',
     )
     .addOption(allOption())
+    .addOption(outOption())
     .option('--allow-remote-http', 'probe a URL that is not on this machine')
     .option('--vouch', 'ask again which unmarked tools only read')
     .action(async (options: CheckOptions) => {
@@ -31,7 +38,6 @@ export function addCheck(program: Command): void {
           {
             name: 'check',
             work: (context) => check(request, context),
-            print: (report) => printFindings(report, options),
             keepsTrace: true,
           },
           options,

@@ -1,7 +1,15 @@
 import type { Command } from 'commander';
 import type { DiffGates } from '../../compare/diff.ts';
-import { allOption, formatOption, numberUpTo, REPORT_FORMATS, type OutputOptions } from '../options.ts';
-import { colorsFor, exit, printError, printJson, printText } from '../output.ts';
+import {
+  allOption,
+  formatOption,
+  numberUpTo,
+  outOption,
+  REPORT_FORMATS,
+  type OutputOptions,
+} from '../options.ts';
+import { exit, printError } from '../output.ts';
+import { printReports } from '../print.ts';
 
 export function addDiff(program: Command): void {
   program
@@ -12,6 +20,7 @@ export function addDiff(program: Command): void {
     .description('Compare two catalogs or reports. It exits 0 unless a gate that you ask for fails.')
     .addOption(formatOption(REPORT_FORMATS))
     .addOption(allOption())
+    .addOption(outOption())
     .optionsGroup('Gates:')
     .option('--fail-on-breaking', 'a change of the catalog breaks a caller')
     .option('--fail-on-regression', 'a case newly fails, or there is a new error finding')
@@ -20,14 +29,9 @@ export function addDiff(program: Command): void {
     .option('--max-readiness-drop <points>', 'readiness drops by more than this', numberUpTo(100))
     .option('--exclude-latency', 'compare readiness without latency')
     .action(async (before: string, after: string, options: OutputOptions & DiffGates) => {
-      const [{ diff }, { diffMarkdown, diffText }] = await Promise.all([
-        import('../../jobs/diff.ts'),
-        import('../../report/diff.ts'),
-      ]);
+      const { diff } = await import('../../jobs/diff.ts');
       const { exitCode, report, error } = await diff({ ...options, root: process.cwd(), before, after });
-      if (options.format === 'json') printJson(report);
-      else if (options.format === 'markdown') printText(diffMarkdown(report!));
-      else printText(diffText(report!, { colors: colorsFor(process.stdout), all: options.all }));
+      await printReports([report!], options);
       if (error) printError(error);
       await exit(exitCode);
     });

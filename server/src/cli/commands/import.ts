@@ -1,6 +1,6 @@
 import { Option, type Command } from 'commander';
-import { collect, formatOption, type OutputOptions } from '../options.ts';
-import { exit, printText } from '../output.ts';
+import { collect, formatOption, outOption, REPORT_FORMATS, type OutputOptions } from '../options.ts';
+import { exit } from '../output.ts';
 import { runInTerminal } from '../run.ts';
 
 interface ImportOptions extends OutputOptions {
@@ -17,7 +17,8 @@ export function addImport(program: Command): void {
     .description(
       'Read Claude Code transcripts, OpenAI chat and Responses logs, ATIF, OpenTelemetry GenAI spans and recordings, and report on each tool. No model is asked, and no server is started.',
     )
-    .addOption(formatOption())
+    .addOption(formatOption(REPORT_FORMATS))
+    .addOption(outOption())
     .addOption(new Option('--all', 'in text, show every tool and every finding'))
     .option(
       '--server <name>',
@@ -35,14 +36,6 @@ export function addImport(program: Command): void {
           {
             name: 'import',
             work: (context) => importTranscripts(request, context),
-            async print(report) {
-              const [{ importText }, { textOptions }] = await Promise.all([
-                import('../../report/import-text.ts'),
-                import('../print-findings.ts'),
-              ]);
-              if (report.files > 0)
-                printText(importText(report, await textOptions(report.findings, options)));
-            },
           },
           options,
         ),

@@ -1,9 +1,15 @@
 import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import { lint } from '../../jobs/lint.ts';
-import { allOption, serverRequest, withServerOptions, type ServerOptions } from '../options.ts';
+import {
+  allOption,
+  outOption,
+  REPORT_FORMATS,
+  serverRequest,
+  withServerOptions,
+  type ServerOptions,
+} from '../options.ts';
 import { exit } from '../output.ts';
-import { printFindings } from '../print-findings.ts';
 import { runInTerminal } from '../run.ts';
 
 interface LintOptions extends ServerOptions {
@@ -12,7 +18,7 @@ interface LintOptions extends ServerOptions {
 }
 
 export function addLint(program: Command): void {
-  withServerOptions(program.command('lint'))
+  withServerOptions(program.command('lint'), REPORT_FORMATS)
     .usage('[options] [FILE…] [-- COMMAND ARGS…]')
     .summary("lint files, or a server's catalog")
     .description(
@@ -20,6 +26,7 @@ export function addLint(program: Command): void {
     )
     .argument('[FILE...]', 'files, folders or patterns')
     .addOption(allOption())
+    .addOption(outOption())
     .option('--fix', 'apply the safe patches')
     .option('--watch', 'lint again whenever a file changes')
     .action(async (files: string[], options: LintOptions) => {
@@ -28,7 +35,6 @@ export function addLint(program: Command): void {
           {
             name: 'lint',
             work: (context) => lint({ ...serverRequest(options), files, fix: options.fix }, context),
-            print: (report) => printFindings(report, options),
           },
           options,
         );

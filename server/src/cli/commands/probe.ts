@@ -1,4 +1,3 @@
-import { resolve } from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { PROBE_KINDS, PROBE_MANIFEST_FILE, READINESS_AREAS, type ProbeKind } from '../../formats/names.ts';
 import type { ProbeReport } from '../../formats/probe-report.ts';
@@ -6,12 +5,14 @@ import type { ProbeRequest } from '../../jobs/probe.ts';
 import {
   allOption,
   collect,
+  outOption,
   REPORT_FORMATS,
   serverRequest,
   withServerOptions,
   type ServerOptions,
 } from '../options.ts';
-import { exit, printError } from '../output.ts';
+import { exit } from '../output.ts';
+import { printReports } from '../print.ts';
 import { runInTerminal } from '../run.ts';
 
 interface ProbeOptions
@@ -32,7 +33,6 @@ interface ProbeOptions
   minArea?: ProbeRequest['minAreas'];
   skipTool?: string[];
   arguments?: string;
-  out?: string;
 }
 
 export function addProbe(program: Command): void {
@@ -40,10 +40,10 @@ export function addProbe(program: Command): void {
     .usage('[options] [-- COMMAND ARGS…]')
     .summary('run the whole battery, readiness and the probe manifest')
     .description(
-      "Run a probe manifest's cases, lint the catalog, run the whole battery and score readiness. The JSON and Markdown reports are safe to share; the text also shows what the server sent.",
+      "Run a probe manifest's cases, lint the catalog, run the whole battery and score readiness. Every format but text is safe to share; the text also shows what the server sent.",
     )
     .addOption(allOption())
-    .option('--out <file>', 'also save the report: as Markdown if the name ends in .md, else as JSON')
+    .addOption(outOption())
     .option('--allow-remote-http', 'probe a URL that is not on this machine')
     .optionsGroup('The manifest:')
     .option('--manifest <file>', `the cases (default: ${PROBE_MANIFEST_FILE}, if there is one)`)
@@ -73,40 +73,19 @@ async function runProbe(options: ProbeOptions): Promise<number> {
     skipTools: options.skipTool,
     argumentsFile: options.arguments,
   };
-  const [{ probe }, { shareable }, { printProbeReport }] = await Promise.all([
+  const [{ probe }, { shareable }] = await Promise.all([
     import('../../jobs/probe.ts'),
     import('../../probe/shareable.ts'),
-    import('../print-probe.ts'),
   ]);
-  let shared: ProbeReport | undefined;
-  const exitCode = await runInTerminal<ProbeReport>(
+  return runInTerminal<ProbeReport>(
     {
       name: 'probe',
       work: (context) => probe(request, context),
-      print(report) {
-        shared = shareable(report);
-        // The shared report may not quote the server, but whoever ran the command needs the cause.
-        const failure = report.findings.find(({ rule }) => rule === 'start-failed');
-        if (failure && options.format !== 'text') printError(failure.message);
-        return printProbeReport(options.format === 'text' ? report : shared, options);
-      },
+      print: (report) => printReports([shareable(report)], options, [report]),
       printsEveryFormat: true,
       keepsTrace: true,
     },
     options,
-  );
-  if (shared && options.out !== undefined) await save(shared, options.out);
-  return exitCode;
-}
-
-async function save(report: ProbeReport, file: string): Promise<void> {
-  const [{ writeText }, { probeMarkdown }] = await Promise.all([
-    import('../../workspace/write.ts'),
-    import('../../report/probe-markdown.ts'),
-  ]);
-  await writeText(
-    resolve(file),
-    /\.md$/i.test(file) ? probeMarkdown(report) : `${JSON.stringify(report, null, 2)}\n`,
   );
 }
 

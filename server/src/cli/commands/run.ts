@@ -6,14 +6,14 @@ import {
   allOption,
   collect,
   numberUpTo,
+  outOption,
   REPORT_FORMATS,
   serverRequest,
   wholeNumber,
   withServerOptions,
   type ServerOptions,
 } from '../options.ts';
-import { exit, printJson, printText } from '../output.ts';
-import { textOptions } from '../print-findings.ts';
+import { exit } from '../output.ts';
 import { runInTerminal } from '../run.ts';
 
 const MOST_REPEATS = 10_000;
@@ -47,7 +47,7 @@ export function addRun(program: Command): void {
     .option('--fixtures', 'dry: set each fixture up and tear it down')
     .option('--allow-mutation', 'let calls write outside a disposable fixture')
     .option('--allow-remote-http', 'call a URL that is not on this machine')
-    .option('--out <file>', 'also save the report: as Markdown if the name ends in .md, else as JSON')
+    .addOption(outOption())
     .addOption(allOption());
   withTrialOptions(command).action(async (files: string[], options: RunOptions) => {
     const request = requestOf(files, options);
@@ -57,11 +57,10 @@ export function addRun(program: Command): void {
         {
           name: 'run',
           work: (context) => runCases(request, context),
-          print: (report) => print(report, options),
-          printsEveryFormat: true,
           keepsTrace: true,
         },
-        options,
+        // The job keeps that file itself, from its start.
+        { ...options, out: undefined },
       ),
     );
   });
@@ -102,14 +101,6 @@ export function requestOf(files: string[], options: RunOptions): RunRequest {
     pauseMs: options.pause && options.pause * 1000,
     retryWaitMs: options.retryWait && options.retryWait * 1000,
   };
-}
-
-async function print(report: RunReport, options: RunOptions): Promise<void> {
-  if (options.format === 'json') return printJson(report);
-  if (options.format === 'markdown')
-    return printText((await import('../../report/run-markdown.ts')).runMarkdown(report));
-  const { runText } = await import('../../report/run-text.ts');
-  printText(runText(report, await textOptions(report.findings, options)));
 }
 
 function parsePartitions(text: string, earlier: Partition[] = []): Partition[] {

@@ -1,10 +1,8 @@
 import { Option, type Command } from 'commander';
 import type { ImproveRequest, JobContext, JobResult } from '../../formats/job.ts';
 import type { ImproveReport, TryReport } from '../../formats/try-report.ts';
-import type { TextOptions } from '../../report/findings-text.ts';
-import { allOption, REPORT_FORMATS, wholeNumber, withServerOptions } from '../options.ts';
-import { exit, printJson, printText } from '../output.ts';
-import { textOptions } from '../print-findings.ts';
+import { allOption, outOption, REPORT_FORMATS, wholeNumber, withServerOptions } from '../options.ts';
+import { exit } from '../output.ts';
 import { runInTerminal } from '../run.ts';
 import { requestOf, withTrialOptions, type RunOptions } from './run.ts';
 
@@ -60,7 +58,7 @@ function withExperimentOptions(command: Command): Command {
     .option('--recorded-results', "schema: answer a call as the server did in the case's cassettes")
     .option('--allow-mutation', 'let calls write outside a disposable fixture')
     .option('--allow-remote-http', 'call a URL that is not on this machine')
-    .option('--out <file>', 'also save the report: as Markdown if the name ends in .md, else as JSON')
+    .addOption(outOption())
     .addOption(new Option('--no-record').hideHelp())
     .addOption(allOption());
   return withTrialOptions(command)
@@ -78,18 +76,7 @@ async function conduct(
   const job = {
     name,
     work: (context: JobContext) => withOutFile(requestOf(inputs, options), context, work),
-    print: async (report: TryReport | ImproveReport) =>
-      print(report, options.format, await textOptions([], options)),
-    printsEveryFormat: true,
     keepsTrace: true,
   };
-  await exit(await runInTerminal(job, options));
-}
-
-async function print(report: TryReport | ImproveReport, format: string, options: TextOptions): Promise<void> {
-  if (format === 'json') return printJson(report);
-  if (format === 'markdown')
-    return printText((await import('../../report/try-markdown.ts')).experimentMarkdown(report));
-  const { improveText, tryText } = await import('../../report/try-text.ts');
-  printText('verdict' in report ? tryText(report, options) : improveText(report, options));
+  await exit(await runInTerminal(job, { ...options, out: undefined }));
 }

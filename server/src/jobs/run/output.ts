@@ -5,11 +5,11 @@ import { InputError, messageOf } from '../../formats/errors.ts';
 import type { JobContext, RunRequest } from '../../formats/job.ts';
 import { CASE_FILES, CONFIG_FILE } from '../../formats/names.ts';
 import type { RunReport } from '../../formats/run-report.ts';
-import { runMarkdown } from '../../report/run-markdown.ts';
 import { isNamed } from '../../workspace/find-files.ts';
 import { makeLocalPart } from '../../workspace/local-folder.ts';
 import { RUN_NAME } from '../../workspace/past-runs.ts';
 import { writeText } from '../../workspace/write.ts';
+import { formatOfFile, render } from '../render.ts';
 
 const KEPT_RUNS = 100;
 
@@ -32,15 +32,17 @@ export function outPathOf(
 /** The file of `--out`. It never holds an earlier run's result, nor says "running" once we have gone. */
 export class OutFile {
   private readonly file: string;
+  private readonly root: string;
   private onExit?: () => void;
 
   constructor(request: RunRequest, name: string) {
+    this.root = request.root;
     this.file = outPathOf(request, name);
   }
 
   async begin(placeholder: RunReport): Promise<void> {
-    await writeText(this.file, this.textOf(placeholder));
-    const cutShort = this.textOf({
+    await writeText(this.file, await this.textOf(placeholder));
+    const cutShort = await this.textOf({
       ...placeholder,
       status: 'failed',
       message: 'The run was stopped at once.',
@@ -50,11 +52,11 @@ export class OutFile {
   }
 
   async end(report: RunReport): Promise<void> {
-    await writeText(this.file, this.textOf(report)).finally(() => process.off('exit', this.onExit!));
+    await writeText(this.file, await this.textOf(report)).finally(() => process.off('exit', this.onExit!));
   }
 
-  private textOf(report: RunReport): string {
-    return /\.md$/i.test(this.file) ? runMarkdown(report) : asJson(report);
+  private textOf(report: RunReport): Promise<string> {
+    return render([report], formatOfFile(this.file), { root: this.root });
   }
 }
 

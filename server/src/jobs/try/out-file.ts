@@ -1,8 +1,8 @@
 import { rm } from 'node:fs/promises';
 import type { JobContext, JobResult, RunRequest } from '../../formats/job.ts';
 import type { ImproveReport, TryReport } from '../../formats/try-report.ts';
-import { experimentMarkdown } from '../../report/try-markdown.ts';
 import { writeText } from '../../workspace/write.ts';
+import { saveReports } from '../render.ts';
 import { outPathOf } from '../run/output.ts';
 
 type Result = JobResult<TryReport | ImproveReport>;
@@ -20,10 +20,6 @@ export async function withOutFile(
   await rm(file);
   const result = await work(context);
   const report = context.redact(result.report);
-  if (report)
-    await writeText(
-      file,
-      /\.md$/i.test(file) ? experimentMarkdown(report) : `${JSON.stringify(report, null, 2)}\n`,
-    );
+  if (report) await saveReports([report], file, request);
   return result;
 }

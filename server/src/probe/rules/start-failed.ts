@@ -1,3 +1,4 @@
+import { START_FAILED } from '../../formats/names.ts';
 import { advice } from '../../formats/advice.ts';
 import type { Finding } from '../../formats/finding.ts';
 import type { RuleInfo } from '../../formats/rule.ts';
@@ -5,7 +6,7 @@ import type { StartFailure, StartStep } from '../../mcp/start-failure.ts';
 import { findingOf } from '../finding.ts';
 
 export const startFailed: RuleInfo = {
-  id: 'start-failed',
+  id: START_FAILED,
   code: 'AX7001',
   group: 'protocol',
   severity: 'error',

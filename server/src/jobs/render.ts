@@ -1,0 +1,102 @@
+import { extname, resolve } from 'node:path';
+import picocolors from 'picocolors';
+import type { Colors } from 'picocolors/types.js';
+import { InputError, type ExitCode } from '../formats/errors.ts';
+import type { Finding } from '../formats/finding.ts';
+import type { ReportFormat } from '../formats/names.ts';
+import { Lines } from '../locate/lines.ts';
+import type { TextOptions } from '../report/findings-text.ts';
+import { worstOf, type Judged } from '../report/kind.ts';
+import { kindOf, type Report } from '../report/kinds/index.ts';
+import { jsonText, withoutCiCommands } from '../report/printable.ts';
+import { readText } from '../workspace/files.ts';
+
+const FILE_FORMATS: Record<string, ReportFormat> = { '.md': 'markdown', '.sarif': 'sarif', '.xml': 'junit' };
+
+export interface RenderOptions {
+  root: string;
+  /** Names the server, in place of the name that it gives itself. */
+  label?: string;
+  /** The file that SARIF shows a finding on if it has no place of its own. */
+  anchor?: string;
+  all?: boolean;
+  colors?: Colors;
+  width?: number;
+}
+
+/** The one way from reports to what is printed or saved. */
+export async function render(
+  reports: readonly Report[],
+  format: ReportFormat,
+  options: RenderOptions,
+): Promise<string> {
+  if (format === 'json') {
+    if (reports.length > 1) throw new InputError('JSON holds one report. Give one file, or another format.');
+    return jsonText(reports[0]);
+  }
+  if (format === 'text' || format === 'markdown') {
+    const parts = reports.map(async (report) => {
+      const kind = await kindOf(report);
+      return format === 'text'
+        ? kind.text(report, await textOptions(findingsIn(report), options))
+        : kind.markdown(report);
+    });
+    return withoutCiCommands((await Promise.all(parts)).join('\n'));
+  }
+  const outlines = await Promise.all(reports.map((report) => judge(report, options)));
+  const repository = (await import('../workspace/repository.ts')).repositoryOf(options.root, options.anchor);
+  switch (format) {
+    case 'sarif': {
+      const [{ sarif }, { ALL_RULES }] = await Promise.all([
+        import('../report/sarif.ts'),
+        import('./rules.ts'),
+      ]);
+      return sarif(outlines, repository, ALL_RULES);
+    }
+    case 'junit':
+      return withoutCiCommands((await import('../report/junit.ts')).junit(outlines, repository));
+    case 'comment':
+      return (await import('../report/comment.ts')).comment(outlines, repository);
+  }
+}
+
+export function formatOfFile(file: string): ReportFormat {
+  return /\.sarif\.json$/i.test(file) ? 'sarif' : (FILE_FORMATS[extname(file).toLowerCase()] ?? 'json');
+}
+
+export async function saveReports(
+  reports: readonly Report[],
+  file: string,
+  options: RenderOptions,
+): Promise<void> {
+  const { writeText } = await import('../workspace/write.ts');
+  await writeText(resolve(options.root, file), await render(reports, formatOfFile(file), options));
+}
+
+export async function exitCodeOf(reports: readonly Report[]): Promise<ExitCode> {
+  const codes = await Promise.all(reports.map(async (report) => (await kindOf(report)).exitCode(report)));
+  return worstOf(codes);
+}
+
+export function findingsIn(report: Report): Finding[] {
+  return 'findings' in report && !('gates' in report) ? report.findings : [];
+}
+
+async function judge(report: Report, { label }: RenderOptions): Promise<Judged> {
+  const kind = await kindOf(report);
+  const outline = kind.outline(report);
+  return { ...outline, server: label ?? outline.server, exitCode: kind.exitCode(report) };
+}
+
+export async function textOptions(
+  findings: readonly Finding[],
+  { root, all = false, colors = picocolors.createColors(false), width = 110 }: RenderOptions,
+): Promise<TextOptions> {
+  const sources = new Map<string, Lines>();
+  for (const file of new Set(findings.flatMap(({ location }) => location?.file ?? []))) {
+    // A file that cannot be read any more costs only its code frames.
+    const text = await readText(resolve(root, file)).catch(() => undefined);
+    if (text !== undefined) sources.set(file, new Lines(file, text));
+  }
+  return { colors, width, all, sourceOf: (file) => sources.get(file) };
+}

@@ -1,0 +1,35 @@
+import { EXIT } from '../../formats/errors.ts';
+import type { ImportReport } from '../../formats/import-report.ts';
+import { count } from '../../formats/words.ts';
+import { importText } from '../import-text.ts';
+import type { Kind } from '../kind.ts';
+import { findingsTable, table } from '../markdown.ts';
+import { shareableFinding, withoutPayloads } from '../shareable.ts';
+import { findingsExitCode, plainSummary } from './findings.ts';
+
+function summaryOf({ calls, tools, files, findings, suppressed }: ImportReport): string {
+  const read = `${count(calls, 'call')} of ${count(tools.length, 'tool')} in ${count(files, 'file')}.`;
+  return `${read} ${plainSummary({ findings, suppressed, tools: 0 })}`;
+}
+
+export const kind: Kind<ImportReport> = {
+  exitCode: (report) => (report.calls > 0 ? findingsExitCode(report) : EXIT.badInput),
+  text: (report, options) => (report.files > 0 ? importText(report, options) : ''),
+  markdown(report) {
+    const { tools, findings } = report;
+    const rows = tools.map(({ name, calls, errors }) => [name, String(calls), String(errors)]);
+    const blocks = [
+      '# Real use',
+      summaryOf(report),
+      ...(findings.length > 0 ? ['## Findings', findingsTable(findings.map(shareableFinding))] : []),
+      ...(rows.length > 0 ? ['## Tools', table(['Tool', 'Calls', 'Errors'], rows)] : []),
+    ];
+    return `${blocks.join('\n\n')}\n`;
+  },
+  outline: (report) => ({
+    job: 'import',
+    summary: summaryOf(report),
+    findings: report.findings.map(withoutPayloads),
+    tests: [],
+  }),
+};

@@ -1,0 +1,59 @@
+import { isAbsolute } from 'node:path';
+import type { Finding } from '../formats/finding.ts';
+import { START_FAILED } from '../formats/names.ts';
+import { listOf } from '../formats/words.ts';
+
+/** A failed start is told in the server's own words, with its command and address. These say it without. */
+const START_MESSAGES: Record<string, string> = {
+  build: "The server's build failed.",
+  start: 'The server failed to start: it could not be run or reached, or it exited before the handshake.',
+  'sign-in': 'The server refused our credentials as unauthorized, so the handshake failed.',
+  handshake: 'The handshake failed: the server gave no answer in time, or none that a host could use.',
+  listing: 'The server gave no answer to tools/list: it hung or exited.',
+};
+
+/** The name of an unset variable is the usual cause, and tells nothing private. */
+function variablesNamedIn(message: string): string {
+  const [, lastWords = ''] = message.split('Its last words:');
+  const names = new Set(lastWords.match(/(?<![\w=])[A-Z]{2,20}(?:_[A-Z]{1,20}){1,6}\b/g));
+  return names.size > 0 ? ` Its last words name ${listOf([...names], 3)}.` : '';
+}
+
+/** Takes out what a message may quote: the server's words, a result's keys, a time, the system's error. */
+function withoutQuotes(message: string): string {
+  return message
+    .replace(/(answered with error (?:\S+|without a code)) \(.*\)/s, '$1')
+    .replace(/(does not fit its outputSchema): .*(?=\. )/s, '$1')
+    .replace(/ within [\d.]+ s\b/g, ' in time')
+    .replace(
+      /(dropped the connection|could not be (?:reached|started))(?: at \S+)?: .*?(?=\.(?: |$))/gs,
+      '$1',
+    );
+}
+
+/** With its place and patches, but nothing that the server sent in a call. */
+export function withoutPayloads(whole: Finding): Finding {
+  const finding = { ...whole, evidence: undefined };
+  const { rule, cause = '', message } = finding;
+  if (rule !== START_FAILED) return { ...finding, message: withoutQuotes(message) };
+  const start = Object.hasOwn(START_MESSAGES, cause) ? START_MESSAGES[cause]! : 'The server failed to start.';
+  return { ...finding, message: start + variablesNamedIn(message) };
+}
+
+/** The same on every machine: no payload, patch or absolute path. */
+export function shareableFinding(finding: Finding): Finding {
+  const {
+    rule,
+    code,
+    severity,
+    message,
+    remedy,
+    tool,
+    pointer,
+    anchor,
+    cause,
+    location: at,
+  } = withoutPayloads(finding);
+  const location = at && !isAbsolute(at.file) ? at : undefined;
+  return { rule, code, severity, message, remedy, tool, pointer, anchor, cause, location };
+}
