@@ -11,13 +11,10 @@ export async function judgeCassette(
   file: string,
 ): Promise<{ report?: TrialReport; message?: string }> {
   try {
-    const [{ start, events }, cases, config] = await Promise.all([
-      new Cassettes(root).read(file),
-      loadCases(root, []),
-      loadConfig(root),
-    ]);
+    const { start, events } = await new Cassettes(root).read(file);
     if (start.imported)
       return { message: `Imported from ${start.imported.file}, line ${start.imported.line}.` };
+    const [cases, config] = await Promise.all([loadCases(root, []), loadConfig(root)]);
     const found = cases.find((each) => each.case.case_id === start.case_id);
     if (!found) return { message: `Not judged: this folder has no case "${start.case_id}".` };
     return { report: judgeTrial(events, found.case, config.effects) };

@@ -1,4 +1,4 @@
-// The Real use screen, in a plain page and in VS Code. LOOK=FOLDER also saves pictures.
+// The Import screen, in a plain page and in VS Code. LOOK=FOLDER also saves pictures.
 import { join } from 'node:path';
 import { describe, expect, inject, onTestFinished, test } from 'vitest';
 import { chat, claudeCode, imported, jsonl, REQUEST, STORY } from '../import/support.ts';

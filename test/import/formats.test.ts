@@ -52,6 +52,11 @@ test.each([
   ['Claude Code as a list', 'claude-code', pretty(claudeCode())],
   ['Claude Code through jq', 'claude-code', `\uFEFF${claudeCode().map(pretty).join('\n')}`],
   ['Claude Code with every line twice', 'claude-code', jsonl(claudeCode().flatMap((line) => [line, line]))],
+  [
+    'a log with NaN, a comment and trailing commas',
+    'openai-chat',
+    `// saved\n${jsonl(chatLog(chat())).replaceAll('}\n', ',"cost":NaN,},\n')}`,
+  ],
   ['a chat', 'openai-chat', pretty({ messages: chat() })],
   ['bare messages', 'openai-chat', JSON.stringify(chat())],
   ['a message a line', 'openai-chat', jsonl(chat())],

@@ -83,6 +83,39 @@ test("a real client's calls are recorded in the server's project, without secret
   expect(both.report).toMatchObject({ calls: 5, repeated_calls: 1 });
 });
 
+test('a call that the server interrupts with a question is one call, and its declared secret is masked', async () => {
+  const inputSchema = { type: 'object', properties: { pin: { type: 'string', writeOnly: true } } };
+  const results = [
+    {
+      tools: [{ name: 'pay', inputSchema }],
+      _meta: { 'io.modelcontextprotocol/serverInfo': { name: 'bank' } },
+    },
+    { resultType: 'input_required', requestState: 'asked' },
+    { content: [{ type: 'text', text: 'Paid' }] },
+  ];
+  const { child, cwd, exchange } = proxy(
+    node(`require('readline').createInterface(process.stdin).on('line', (line) => {
+      const { id } = JSON.parse(line);
+      console.log(JSON.stringify({ jsonrpc: '2.0', id, result: ${JSON.stringify(results)}[id] }));
+    })`),
+  );
+  const params = { name: 'pay', arguments: { pin: 'x7q' } };
+  const requests = [
+    ['tools/list'],
+    ['tools/call', params],
+    ['tools/call', { ...params, requestState: 'asked' }],
+  ];
+  for (const [id, [method, given]] of requests.entries()) {
+    child.stdin.write(jsonl([{ jsonrpc: '2.0', id, method, params: given }]));
+    await once(child.stdout, 'data');
+  }
+  await exchange();
+  expect(recorded(cwd)).not.toContain('x7q');
+  expect((await importIn(cwd, { files: [] })).report.tools).toMatchObject([
+    { server: 'bank', calls: 1, errors: 0, unknown: 0 },
+  ]);
+});
+
 test('any bytes pass unchanged to a slow host, with stderr and the exit status', async () => {
   const deep = `{"jsonrpc":"2.0","result":${'['.repeat(50_000)}${']'.repeat(50_000)}}\r\n`;
   const input = Buffer.concat([randomBytes(200_000), Buffer.from(`\n${deep}${'é'.repeat(1_000_000)}`)]);

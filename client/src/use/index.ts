@@ -12,7 +12,7 @@ interface Source extends vscode.QuickPickItem {
   paths(): Thenable<string[] | undefined> | string[];
 }
 
-/** The client's side of the Real use screen. */
+/** The client's side of the Import screen. */
 export class RealUse {
   constructor(private readonly app: App) {
     app.inspector.channel<never, FromUse>('use', (message) =>

@@ -36,7 +36,7 @@ export const COLUMNS: [string, (use: ToolUse) => string][] = [
   ['empty', ({ empty }) => amount(empty)],
   ['retries', ({ retries }) => amount(retries)],
   ['polls', ({ polls }) => amount(polls)],
-  ['size', ({ result_chars }) => sizes(result_chars)],
+  ['size', ({ result_chars, empty }) => (!result_chars && empty === 0 ? '-' : sizes(result_chars))],
 ];
 
 /** The `cause` of a tool's findings. */

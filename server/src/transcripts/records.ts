@@ -8,6 +8,11 @@ import { bytesOf, wholeLines } from '../workspace/trace-reader.ts';
 const SMALL_FILE = 4 * 2 ** 20;
 const [NEWLINE, BRACKET] = [10, 91];
 
+/** Python writes NaN and Infinity, and hands leave trailing commas. */
+const NEARLY_JSON = /NaN|Infinity|,\s*(?:[}\]]|$)/;
+/** Strings are matched so that they are left alone. */
+const SLIPS = /"[^"\\]*(?:\\.[^"\\]*)*"?|NaN|-?Infinity|,(?=\s*(?:[}\]]|$))/g;
+
 export interface RecordListener {
   /** For a value of several lines, `line` is one of them. */
   record(value: Json, line: number): void;
@@ -56,6 +61,17 @@ function parse(text: string): Json | undefined {
     // Files that were joined have a byte order mark on later lines too.
     return JSON.parse(text.charCodeAt(0) === 0xfeff ? text.slice(1) : text) as Json;
   } catch {
+    return NEARLY_JSON.test(text) ? parseMended(text) : undefined;
+  }
+}
+
+function parseMended(text: string): Json | undefined {
+  try {
+    const mended = text
+      .trim()
+      .replace(SLIPS, (found) => (found[0] === '"' ? found : found === ',' ? '' : 'null'));
+    return JSON.parse(mended) as Json;
+  } catch {
     return undefined;
   }
 }
@@ -76,7 +92,7 @@ async function readLines(pieces: AsyncIterable<Buffer> | Buffer[], listener: Rec
       const value = parse(text);
       line++;
       if (value !== undefined) listener.record(value, line);
-      else if (text.trim() !== '') listener.unreadable(line);
+      else if (!/^\s*(?:$|\/\/)/.test(text)) listener.unreadable(line);
     }
     await listener.pause();
   }

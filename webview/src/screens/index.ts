@@ -15,6 +15,6 @@ export const SCREENS: { id: Destination['screen']; title: string; View(): VNode 
   { id: 'ask', title: 'Ask', View: Ask },
   { id: 'runs', title: 'Runs', View: Runs },
   { id: 'triage', title: 'Triage', View: Triage },
-  { id: 'use', title: 'Real use', View: RealUse },
+  { id: 'use', title: 'Import', View: RealUse },
   { id: 'trace', title: 'Trace', View: Trace },
 ];

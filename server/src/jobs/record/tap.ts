@@ -38,7 +38,7 @@ export class Tap {
 
   /** The server owes the host an answer. */
   get isAwaited(): boolean {
-    return this.pending.sent.size > 0;
+    return [...this.pending.sent.values()].some(({ label }) => label !== 'subscriptions/listen');
   }
 
   frames(stream: Readable, direction: Direction): void {

@@ -18,30 +18,41 @@ function callOf(id: Json | undefined, { name, arguments: given, input }: JsonObj
   return [{ kind: 'call', id: idOf(id), name, arguments: given ?? input, server: stringOf(server) }];
 }
 
-/** A message of Chat Completions or of OpenTelemetry, or an item of Responses. */
-export function itemsOf(message: JsonObject): Item[] {
+/** Messages of Chat Completions or of OpenTelemetry, or items of Responses. */
+export function itemsIn(messages: Json | undefined): Item[] {
+  const items: Item[] = [];
+  for (const message of objectsOf(messages)) addItems(message, items);
+  return items;
+}
+
+function addItems(message: JsonObject, items: Item[]): unknown {
   const { type, role, content } = message;
   if (type === 'function_call' || type === 'custom_tool_call') {
     const server = /^mcp__(.+?)(?:__)?$/.exec(stringOf(message.namespace) ?? '')?.[1];
-    return callOf(message.call_id ?? message.id, message, server);
+    return items.push(...callOf(message.call_id ?? message.id, message, server));
   }
   if (type === 'function_call_output' || type === 'custom_tool_call_output')
-    return [{ kind: 'result', id: idOf(message.call_id), content: message.output, isError: flagOf(message) }];
-  if (type === 'mcp_call') return hostedCall(message);
+    return items.push({
+      kind: 'result',
+      id: idOf(message.call_id),
+      content: message.output,
+      isError: flagOf(message),
+    });
+  if (type === 'mcp_call') return items.push(...hostedCall(message));
 
   const parts = message.parts ?? content;
-  const inParts = objectsOf(parts).flatMap(partItems);
+  const before = items.length;
   if (role === 'assistant') {
-    const calls = objectsOf(message.tool_calls).flatMap((call) =>
-      callOf(call.id, objectOf(call.function ?? call.custom ?? call)),
-    );
-    const legacy = isObject(message.function_call) ? callOf(undefined, message.function_call) : [];
-    return [{ kind: 'turn', text: wordsIn(parts) }, ...calls, ...legacy, ...inParts];
+    items.push({ kind: 'turn', text: wordsIn(parts) });
+    for (const call of objectsOf(message.tool_calls))
+      items.push(...callOf(call.id, objectOf(call.function ?? call.custom ?? call)));
+    if (isObject(message.function_call)) items.push(...callOf(undefined, message.function_call));
   }
-  if (inParts.length > 0) return inParts;
+  for (const part of objectsOf(parts)) items.push(...partItems(part));
+  if (items.length > before) return;
+  if (role === 'user') items.push({ kind: 'request', text: wordsIn(parts) });
   if (role === 'tool' || role === 'function')
-    return [{ kind: 'result', id: idOf(message.tool_call_id), content, isError: flagOf(message) }];
-  return role === 'user' ? [{ kind: 'request', text: wordsIn(parts) }] : [];
+    items.push({ kind: 'result', id: idOf(message.tool_call_id), content, isError: flagOf(message) });
 }
 
 function partItems(part: JsonObject): Item[] {

@@ -1,8 +1,8 @@
 import { isObject, valueAt, type Json, type JsonObject } from '../../formats/json.ts';
-import { objectOf, objectsOf, stringOf, uniqueKey, usageOf } from '../content.ts';
+import { objectOf, stringOf, uniqueKey, usageOf } from '../content.ts';
 import { Conversation, OPEN_CONVERSATIONS, type CallSeen } from '../conversation.ts';
 import type { Reader, Sink, Source } from '../episode.ts';
-import { itemsOf, type Item } from './messages.ts';
+import { itemsIn, type Item } from './messages.ts';
 
 const RESPONSES_ITEM = /^(?:message|reasoning|mcp_call|(?:function|custom_tool)_call(?:_output)?)$/;
 const LONGEST_MARK = 300;
@@ -41,7 +41,7 @@ export class OpenAiReader implements Reader {
     const isItem = typeof message.type === 'string' && RESPONSES_ITEM.test(message.type);
     if (isItem || typeof message.role === 'string') {
       const source = { format: isItem ? 'openai-responses' : 'openai-chat', file, line } as const;
-      this.feed((this.latest ??= this.open(source)), itemsOf(message), source);
+      this.feed((this.latest ??= this.open(source)), itemsIn([message]), source);
       return source.format;
     }
     const logged = loggedIn(record);
@@ -86,6 +86,7 @@ export class OpenAiReader implements Reader {
   private extended(marks: string[], hasReply: boolean): Thread | undefined {
     const isPrefix = ({ marks: own }: Thread): boolean =>
       own.length > 0 &&
+      own[0] === marks[0] &&
       own.length < marks.length + Number(hasReply) &&
       own.findLastIndex((mark, index) => mark !== marks[index]) < 0;
     return this.threads.filter(isPrefix).sort((a, b) => b.marks.length - a.marks.length)[0];
@@ -122,7 +123,8 @@ export class OpenAiReader implements Reader {
     const id = uniqueKey(call.id);
     if (id && !this.askers.has(id)) this.askers.set(id, conversation);
     // Made-up conversations paste one id into different calls.
-    conversation.call({ ...call, key: id && `${id} ${call.name} ${stringOf(call.arguments)}` });
+    call.key = id && `${id} ${call.name} ${stringOf(call.arguments)}`;
+    conversation.call(call);
   }
 
   private result(conversation: Conversation, { id = '', content, isError }: Item & { kind: 'result' }): void {
@@ -136,7 +138,7 @@ export class OpenAiReader implements Reader {
 
 /** Agents shorten old results and replies, so their text is no part of it. */
 function markOf(item: Item): string {
-  if (item.kind === 'call') return `${item.id} ${item.name}`;
+  if (item.kind === 'call') return item.id ?? item.name;
   if (item.kind === 'request') return `${item.text.length} ${item.text.slice(-LONGEST_MARK)}`;
   return item.kind;
 }
@@ -149,16 +151,16 @@ function loggedIn(record: JsonObject): Logged | undefined {
   const { messages, input } = request;
   const choice = valueAt(response, ['choices', 0, 'message']);
   if (Array.isArray(messages) || isObject(choice)) {
-    const history = objectsOf(messages).flatMap(itemsOf);
-    const items = isObject(choice) ? itemsOf({ role: 'assistant', ...choice }) : [];
+    const history = itemsIn(messages);
+    const items = isObject(choice) ? itemsIn([{ role: 'assistant', ...choice }]) : [];
     const hasReply = isObject(choice) || isObject(response.usage);
     if (history.length + items.length === 0) return undefined;
     return { format: 'openai-chat', history, reply: hasReply ? { items, body: response } : undefined };
   }
   const listed = request.object === 'list' ? request.data : input;
-  const items = objectsOf(response.output).flatMap(itemsOf);
+  const items = itemsIn(response.output);
   const isPrompt = typeof input === 'string' && (items.length > 0 || typeof request.model === 'string');
-  const history: Item[] = isPrompt ? [{ kind: 'request', text: input }] : objectsOf(listed).flatMap(itemsOf);
+  const history: Item[] = isPrompt ? [{ kind: 'request', text: input }] : itemsIn(listed);
   if (history.length + items.length === 0) return undefined;
   return {
     format: 'openai-responses',

@@ -1,19 +1,19 @@
 import type { Json, JsonObject } from '../../formats/json.ts';
 import { parsed } from '../../judge/text.ts';
-import { idOf, objectsOf, stringOf, uniqueKey, usageOf } from '../content.ts';
+import { idOf, stringOf, uniqueKey, usageOf } from '../content.ts';
 import { Conversation } from '../conversation.ts';
 import type { Reader, Sink, Source } from '../episode.ts';
-import { itemsOf, type Item } from './messages.ts';
+import { itemsIn, type Item } from './messages.ts';
 import { spansIn, type Span } from './spans.ts';
 
 /** Spans come in any order, so a trace is held until so many characters are, or the files end. */
 const HELD_SIZE = 24_000_000;
 const SPAN_SIZE = 600;
 const MODEL_OPERATIONS = new Set<Json | undefined>(['chat', 'generate_content', 'text_completion']);
+const SILENT: Record<'input' | 'output', Item[]> = { input: [], output: [] };
 const DEEPEST_NESTING = 16;
-const [CALL_ID, ARGUMENTS, RESULT] = ['id', 'arguments', 'result'].map(
-  (name) => `gen_ai.tool.call.${name}`,
-) as [string, string, string];
+const CONTENT = ['gen_ai.tool.call.id', 'gen_ai.tool.call.arguments', 'gen_ai.tool.call.result'] as const;
+const [CALL_ID, ARGUMENTS, RESULT] = CONTENT;
 
 interface Held {
   source: Source;
@@ -26,6 +26,7 @@ export class OtelReader implements Reader {
   /** The one that was last added to comes last. */
   private readonly traces = new Map<string, Held>();
   private size = 0;
+  private latest?: string;
 
   constructor(private readonly sink: Sink) {}
 
@@ -38,8 +39,8 @@ export class OtelReader implements Reader {
         spans: new Map(),
         size: 0,
       };
-      this.traces.delete(key);
-      this.traces.set(key, held);
+      if (key !== this.latest) this.traces.delete(key);
+      this.traces.set((this.latest = key), held);
       held.spans.set(span.id ?? `#${held.spans.size}`, span);
       held.size += span.size + SPAN_SIZE;
       this.size += span.size + SPAN_SIZE;
@@ -82,17 +83,20 @@ function toolSpans(spans: Map<string, Span>): Map<Span, string> {
       if (above.attributes['gen_ai.operation.name'] === 'invoke_agent') break;
       if (toolOf(above)?.endsWith(tool)) outermost = above;
     }
-    if (outermost === span) tools.set(span, tool);
+    if (outermost === span) {
+      tools.set(span, tool);
+      continue;
+    }
     outermost.failed ||= span.failed;
     outermost.statusMessage ??= span.statusMessage;
-    for (const key of [CALL_ID, ARGUMENTS, RESULT]) outermost.attributes[key] ??= span.attributes[key];
+    for (const key of CONTENT) outermost.attributes[key] ??= span.attributes[key];
   }
   return tools;
 }
 
 function messagesOf({ attributes }: Span, side: 'input' | 'output'): Item[] {
   const value = attributes[`gen_ai.${side}.messages`];
-  return objectsOf(typeof value === 'string' ? parsed(value) : value).flatMap(itemsOf);
+  return itemsIn(typeof value === 'string' ? parsed(value) : value);
 }
 
 function readTrace(conversation: Conversation, byId: Map<string, Span>): void {
@@ -100,7 +104,7 @@ function readTrace(conversation: Conversation, byId: Map<string, Span>): void {
   const spans = [...byId.values()].sort((a, b) => a.start - b.start || 0);
   const said = new Map(
     spans
-      .filter((span) => !tools.has(span))
+      .filter(({ attributes }) => attributes['gen_ai.input.messages'] ?? attributes['gen_ai.output.messages'])
       .map((span) => [span, { input: messagesOf(span, 'input'), output: messagesOf(span, 'output') }]),
   );
   // A tool's span often lacks the content that the model's messages have.
@@ -145,7 +149,7 @@ function readTrace(conversation: Conversation, byId: Map<string, Span>): void {
       );
       continue;
     }
-    const { input, output } = said.get(span)!;
+    const { input, output } = said.get(span) ?? SILENT;
     const at = input.findLastIndex(({ kind }) => kind === 'request');
     const latest = input[at];
     if (latest?.kind === 'request' && latest.text !== request)

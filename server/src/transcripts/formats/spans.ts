@@ -54,7 +54,11 @@ function spanOf(raw: JsonObject): Span {
     start: timeOf(raw.startTimeUnixNano ?? raw.start_time_unix_nano ?? raw.start_time),
     end: timeOf(raw.endTimeUnixNano ?? raw.end_time_unix_nano ?? raw.end_time),
     failed:
-      code === 2 || code === 'STATUS_CODE_ERROR' || code === 'ERROR' || Boolean(attributes['error.type']),
+      code === 2 ||
+      code === '2' ||
+      code === 'STATUS_CODE_ERROR' ||
+      code === 'ERROR' ||
+      Boolean(attributes['error.type']),
     statusMessage: stringOf(status.message ?? status.description),
     attributes,
     size,

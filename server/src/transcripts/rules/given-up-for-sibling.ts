@@ -18,7 +18,7 @@ export const givenUpForSibling: UseRule = {
     const sibling = successors(rescuers).find((each) => each.server === server);
     if (!sibling || !isOften(sibling.count, calls, 0.1)) return undefined;
     return {
-      message: `After ${timesOf(sibling.count, calls, 'call')}, ${name} gave an error or nothing, and the model got its result from ${sibling.name} instead.`,
+      message: `${name} gave an error or nothing in ${timesOf(sibling.count, calls, 'call')}, and the model got its result from ${sibling.name} instead.`,
     };
   },
 };

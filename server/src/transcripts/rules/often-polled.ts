@@ -15,7 +15,7 @@ export const oftenPolled: UseRule = {
   judge({ name, calls }, { polls }) {
     if (!isOften(polls, calls, 0.3)) return undefined;
     return {
-      message: `${timesOf(polls, calls, 'call')} of ${name} only repeated the call before, which had a result.`,
+      message: `${name} was polled: ${timesOf(polls, calls, 'call')} only repeated the one before, which had a result.`,
     };
   },
 };

@@ -15,7 +15,7 @@ export const retriedInVain: UseRule = {
   judge({ name }, { futile, outcomes: { error } }) {
     if (!isOften(futile, error, 0.1)) return undefined;
     return {
-      message: `After ${timesOf(futile, error, 'error')} of ${name}, the model sent the same call again, and it failed again.`,
+      message: `${name} was sent the same call again after ${timesOf(futile, error, 'error')}, and failed again.`,
     };
   },
 };
