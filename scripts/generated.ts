@@ -5,6 +5,7 @@ import { Snapshot } from '../server/src/formats/catalog.ts';
 import { ClaimsReport } from '../server/src/formats/claims.ts';
 import { Config } from '../server/src/formats/config.ts';
 import { DiffReport } from '../server/src/formats/diff.ts';
+import { DraftReport, ReviewReport, SavedCaseReport } from '../server/src/formats/drafting.ts';
 import { JobEvent } from '../server/src/formats/events.ts';
 import { FindingsReport } from '../server/src/formats/finding.ts';
 import { ImportReport } from '../server/src/formats/import-report.ts';
@@ -24,6 +25,9 @@ const SCHEMAS: Record<string, z.ZodType> = {
   case: Case,
   suite: Suite,
   findings: FindingsReport,
+  'review-report': ReviewReport,
+  'draft-report': DraftReport,
+  'saved-case': SavedCaseReport,
   'probe-manifest': ProbeManifest,
   'probe-report': ProbeReport,
   'run-report': RunReport,

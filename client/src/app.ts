@@ -1,6 +1,7 @@
 import type * as vscode from 'vscode';
 import { Actions } from './actions.ts';
 import { registerAsk } from './ask/index.ts';
+import { Drafting } from './drafting.ts';
 import { Inspector } from './inspector.ts';
 import type { Subject } from './jobs/job.ts';
 import { rememberJobs } from './jobs/memory.ts';
@@ -26,6 +27,7 @@ export class App {
   readonly models: ModelChoice;
   readonly runs: Runs;
   readonly use: RealUse;
+  readonly drafting: Drafting;
   /** Settles once the jobs from before a reload are back. */
   readonly restored: Promise<void>;
 
@@ -42,6 +44,7 @@ export class App {
     this.models = new ModelChoice(context);
     this.runs = new Runs(this);
     this.use = new RealUse(this);
+    this.drafting = new Drafting(this);
     registerAsk(this);
     registerTools(this);
     this.restored = rememberJobs(this);

@@ -31,6 +31,9 @@ export function activate(context: vscode.ExtensionContext): void {
     'mcpAssay.runCasesLive': async (uri?: unknown) => (await loadApp()).actions.runCases('live', uri),
     'mcpAssay.newCaseFile': async (uri?: unknown) => (await loadApp()).actions.newCaseFile(uri),
     'mcpAssay.draftManifest': async (uri?: unknown) => (await loadApp()).actions.draftManifest(uri),
+    'mcpAssay.draftCases': async (uri?: unknown) => (await loadApp()).drafting.draftCases(uri),
+    'mcpAssay.review': async (uri?: unknown) => (await loadApp()).drafting.review(uri),
+    'mcpAssay.saveRegressionCase': async (uri?: unknown) => (await loadApp()).drafting.saveCase(uri),
     'mcpAssay.cancel': async () => Promise.all((await app)?.jobs.running.map((job) => job.cancel()) ?? []),
     'mcpAssay.toggleWatch': () =>
       loadApp().then(({ natives }) => natives.watch.toggle(natives.status.folder)),

@@ -58,7 +58,8 @@ export class Problems {
     this.entries = new Map();
     for (const job of this.app.jobs.all) {
       const { folder } = job.subject;
-      const isShown = this.seenLive.has(job) && [...ASSESSMENTS, 'run', 'import'].includes(job.kind);
+      const isShown =
+        this.seenLive.has(job) && [...ASSESSMENTS, 'run', 'import', 'review'].includes(job.kind);
       if (!isShown || !vscode.workspace.getWorkspaceFolder(folder.uri)) continue;
       for (const finding of job.findings) {
         const { location } = finding;

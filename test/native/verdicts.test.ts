@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { caseVerdict, probeVerdict } from '../../client/src/testing/verdicts.ts';
 import { originOf } from '../../server/src/formats/origin.ts';
 import { ALL_RULES } from '../../server/src/jobs/rules.ts';
+import { OPINION_RULES } from '../../server/src/judge/opinions/rules.ts';
 import { TRIAGE_RULES } from '../../server/src/judge/rules/index.ts';
 import { MANIFEST_RULES } from '../../server/src/probe/manifest/rules.ts';
 import { PROBE_RULES } from '../../server/src/probe/rules/index.ts';
@@ -77,7 +78,13 @@ test('chosen probes run alone, tell their results as they come, and need no word
 });
 
 test("a rule's code tells what found it", () => {
-  const lists = { battery: PROBE_RULES, manifest: MANIFEST_RULES, triage: TRIAGE_RULES, use: USE_RULES };
+  const lists = {
+    battery: PROBE_RULES,
+    manifest: MANIFEST_RULES,
+    triage: TRIAGE_RULES,
+    use: USE_RULES,
+    opinion: OPINION_RULES,
+  };
   const listed = (rule) => Object.keys(lists).find((origin) => lists[origin].includes(rule)) ?? 'lint';
   expect(ALL_RULES.filter((rule) => originOf(rule) !== listed(rule)).map(({ id }) => id)).toEqual([]);
 });

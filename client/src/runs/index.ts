@@ -106,6 +106,8 @@ export class Runs {
         return startRun(app, subject, message.choice, {}, message.type);
       case 'openCase':
         return this.openCase(subject, message.case_id);
+      case 'draft':
+        return app.drafting.draftCases(subject.folder.uri);
       case 'listPast':
         return (await this.history).list(root);
       case 'openPast':

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { JobRequests, RunRequest } from '../../../server/src/formats/job.ts';
+import type { JobKind, JobRequests, RunRequest } from '../../../server/src/formats/job.ts';
 import type { App } from '../app.ts';
 import type { Job, Subject } from '../jobs/job.ts';
 import type { StartOptions } from '../jobs/store.ts';
@@ -52,7 +52,7 @@ export async function confirmWrites(): Promise<boolean> {
 }
 
 /** A job that can reach the editor's models and the stored keys. */
-export async function startWithModels<Kind extends 'run' | 'estimate' | 'ask'>(
+export async function startWithModels<Kind extends JobKind>(
   { jobs, context }: App,
   kind: Kind,
   subject: Subject,

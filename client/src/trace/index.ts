@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { FromTrace, ToTrace } from '../../../server/src/formats/inspector/trace.ts';
+import { findTrace } from '../../../server/src/workspace/trace-file.ts';
 import type { App } from '../app.ts';
 import { TraceViewer } from './viewer.ts';
 
@@ -14,6 +15,7 @@ export class Traces {
   constructor(private readonly app: App) {
     const { context, jobs, inspector } = app;
     inspector.channel<never, FromTrace>('trace', (message) => {
+      if (message.type === 'act') return this.act(message);
       if (message.type !== 'openEvent') return undefined;
       const text = jobs.get(message.job)?.textOf(message.seq);
       return text && this.showText(`event-${message.seq}`, text, inspector.otherColumn);
@@ -31,9 +33,19 @@ export class Traces {
   view(file: vscode.Uri, panel: vscode.WebviewPanel): TraceViewer {
     return new TraceViewer(file, panel, {
       extension: this.app.context.extensionUri,
+      act: (action) => this.app.drafting.actOnTrace(file, action),
       judge: (cassette) => this.judge(cassette),
       showText: (name, text) => this.showText(name, text, vscode.ViewColumn.Beside),
     });
+  }
+
+  private act(message: FromTrace & { type: 'act' }): unknown {
+    const job = this.app.jobs.get(message.job);
+    const file = job?.pid && findTrace(job.subject.folder.uri.fsPath, job.kind, job.pid);
+    if (file) return this.app.drafting.actOnTrace(vscode.Uri.file(file), message);
+    return vscode.window.showInformationMessage(
+      'That trace is no longer on disk. Open a cassette of it instead.',
+    );
   }
 
   private async judge(cassette: vscode.Uri): Promise<ToTrace> {

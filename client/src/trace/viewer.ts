@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { InputError, messageOf } from '../../../server/src/formats/errors.ts';
 import type { FromInspector } from '../../../server/src/formats/inspector/shell.ts';
-import type { FromTrace, ToTrace } from '../../../server/src/formats/inspector/trace.ts';
+import type { FromTrace, ToTrace, TraceAction } from '../../../server/src/formats/inspector/trace.ts';
 import { MAX_BYTES } from '../../../server/src/formats/limits.ts';
 import {
   bytesOf,
@@ -17,6 +17,7 @@ const SETTLE_MS = 300;
 
 export interface ViewerServices {
   extension: vscode.Uri;
+  act(action: TraceAction): unknown;
   judge(cassette: vscode.Uri): Promise<ToTrace>;
   showText(name: string, text: string): unknown;
 }
@@ -67,6 +68,7 @@ export class TraceViewer {
   }
 
   private receive(message: FromTrace): unknown {
+    if (message.type === 'act') return this.services.act(message);
     if (message.type === 'showPart') return this.show(message.part);
     if (message.type === 'openEvent') return this.openLine(message.seq);
     return vscode.commands.executeCommand('vscode.openWith', this.uri, 'default');

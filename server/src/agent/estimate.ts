@@ -44,8 +44,8 @@ export function estimate(
     const isClaude = model.id.startsWith('anthropic:');
     const tokensIn = (text: string): number => Math.ceil(textTokens(text) * (isClaude ? CLAUDE_FACTOR : 1));
     const sizeOf = toolSizes(tokensIn);
-    const output = Math.min(TURN_TOKENS, model.maxOutputTokens);
-    for (const { opening, turns } of plan.filter((planned) => planned.model === model)) {
+    for (const { opening, turns, turnTokens = TURN_TOKENS } of plan.filter((each) => each.model === model)) {
+      const output = Math.min(turnTokens, model.maxOutputTokens);
       const tools = sizeOf(opening.tools);
       const prompt = opening.system + opening.request;
       const first = tools.tokens + tokensIn(prompt) + FRAMING_TOKENS.likely;

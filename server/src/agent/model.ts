@@ -85,6 +85,8 @@ export interface PlannedConversation {
   opening: Opening;
   /** How many requests it will likely take. */
   turns: number;
+  /** How long each answer will likely be, if not as short as a trial's turn. */
+  turnTokens?: number;
 }
 
 export interface Spending {

@@ -7,6 +7,7 @@ import { addBaseline } from './commands/baseline.ts';
 import { addCheck } from './commands/check.ts';
 import { addClaim } from './commands/claim.ts';
 import { addDiff } from './commands/diff.ts';
+import { addDraft, addReview, addSaveCase } from './commands/drafting.ts';
 import { addExplain } from './commands/explain.ts';
 import { addImport } from './commands/import.ts';
 import { addInit } from './commands/init.ts';
@@ -48,6 +49,9 @@ for (const addCommand of [
   addDiff,
   addBaseline,
   addInit,
+  addDraft,
+  addSaveCase,
+  addReview,
   addReport,
   addExplain,
   addLsp,

@@ -83,6 +83,9 @@ export const Case = z.looseObject({
   request: z.string().describe("In a user's words. ${NAME} is a fact of the fixture."),
   expected: Expected,
   category: z.string().optional(),
+  owner: z.string().optional().describe('Who answers for the case.'),
+  reason: z.string().optional().describe('Why it is kept, and why its expectation is right.'),
+  model_written: z.string().optional().describe('The model that wrote the request.'),
   partition: z
     .enum(PARTITIONS)
     .optional()

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { Readiness } from './readiness.ts';
+import { DraftReport, ReviewReport, SavedCaseReport } from './drafting.ts';
 import { Finding, NotMeasured, ServerSummary } from './finding.ts';
 import { ImportReport } from './import-report.ts';
 import { FORMATS, RUN_MODES } from './names.ts';
@@ -50,6 +51,9 @@ export const EventBody = z.discriminatedUnion('type', [
     file: z.string().optional().describe('Where the catalog was saved.'),
   }),
   z.object({ type: z.literal('findings'), findings: z.array(Finding).describe('Further findings.') }),
+  z.object({ type: z.literal('reviewed'), report: ReviewReport.omit({ findings: true }) }),
+  z.object({ type: z.literal('drafted'), report: DraftReport }),
+  z.object({ type: z.literal('case_saved'), report: SavedCaseReport }),
   z.object({ type: z.literal('probed'), result: CaseResult }).describe('A case of the manifest has ended.'),
   z.object({
     type: z.literal('plan'),

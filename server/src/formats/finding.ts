@@ -65,6 +65,10 @@ export const Finding = z.object({
   location: Location.optional(),
   evidence: z.array(Evidence).optional(),
   patches: z.array(Patch).optional(),
+  opinion: z
+    .object({ model: z.string(), quote: z.string() })
+    .optional()
+    .describe("It is only a model's opinion. The quote has been checked to be there."),
 });
 export type Finding = z.infer<typeof Finding>;
 

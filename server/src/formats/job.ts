@@ -36,6 +36,45 @@ export interface ProbeChoice extends CheckRequest {
   allowMutation?: boolean;
 }
 
+export interface OneModelRequest extends Pick<RunRequest, 'root' | 'maxCost' | 'retries'> {
+  model?: string;
+}
+
+export interface ReviewRequest extends ServerRequest, OneModelRequest {
+  /** One catalog, or traces and their folders. With none, the server's catalog. */
+  files?: readonly string[];
+  tools?: string[];
+  /** A trial's number in its trace, or a case's id. */
+  trial?: string;
+}
+
+export interface DraftRequest
+  extends ServerRequest, OneModelRequest, Pick<RunRequest, 'toolsFile' | 'surface' | 'out'> {
+  /** Only these and their look-alikes, in depth. */
+  tools?: string[];
+  maxTools?: number;
+  principal?: string;
+  fixture?: string;
+  dryRun?: boolean;
+}
+
+export interface SaveCaseRequest
+  extends Pick<ServerRequest, 'root' | 'configFile'>, Pick<ReviewRequest, 'trial'> {
+  file: string;
+  owner?: string;
+  reason?: string;
+  request?: string;
+  id?: string;
+  suite?: string;
+  expect?: string[];
+  asks?: boolean;
+  declines?: boolean;
+  answerContains?: string[];
+  dryRun?: boolean;
+  /** Someone sees each question, so no answer means that they backed out. */
+  isAttended?: boolean;
+}
+
 export interface RunRequest extends ServerRequest {
   /** With none, the workspace's case files. */
   files: readonly string[];
@@ -166,6 +205,9 @@ export interface JobRequests {
   lint: ServerRequest;
   probe: ProbeChoice;
   init: CheckRequest;
+  review: ReviewRequest;
+  draft: DraftRequest;
+  regression: SaveCaseRequest;
   session: ServerRequest;
   run: RunRequest;
   estimate: RunRequest;

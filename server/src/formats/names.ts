@@ -51,6 +51,9 @@ export const FORMATS = {
   diff: 'mcp-assay.diff/1',
   import: 'mcp-assay.import/1',
   rules: 'mcp-assay.rules/1',
+  review: 'mcp-assay.review/1',
+  draft: 'mcp-assay.draft/1',
+  savedCase: 'mcp-assay.saved-case/1',
   sources: 'mcp-assay.sources/1',
   trace: 'mcp-assay.trace/1',
 } as const;
@@ -137,6 +140,22 @@ export const FAULT_KINDS = [
   'sampling_unsupported_continue',
   'elicitation_unsupported_continue',
 ] as const;
+
+/** The kinds of case that a model is asked to draft. */
+export const REQUEST_KINDS = ['plain', 'vague', 'look-alike', 'fault'] as const;
+export type RequestKind = (typeof REQUEST_KINDS)[number];
+
+/** The rubric for a model's review of a trace. */
+export const DIMENSIONS = [
+  'false-success',
+  'omitted-failure',
+  'comprehension',
+  'confidence',
+  'friction',
+  'composition',
+  'trust-calibration',
+] as const;
+export type Dimension = (typeof DIMENSIONS)[number];
 
 /** Made to be committed, unlike the local folder. */
 export const SHARED_FOLDER = 'mcp-assay';

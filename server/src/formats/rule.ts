@@ -13,6 +13,7 @@ export const RULE_GROUPS = [
   'consistent',
   'files',
   'usable',
+  'opinion',
 ] as const;
 export type RuleGroup = (typeof RULE_GROUPS)[number];
 

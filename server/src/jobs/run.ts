@@ -1,16 +1,11 @@
-import { dirname, resolve } from 'node:path';
-import { advice } from '../formats/advice.ts';
+import { resolve } from 'node:path';
 import { refuseIneffective } from '../agent/conditions.ts';
 import type { Models } from '../agent/model.ts';
-import type { Config } from '../formats/config.ts';
-import { EXIT, InputError, type ExitCode } from '../formats/errors.ts';
+import { EXIT, type ExitCode } from '../formats/errors.ts';
 import type { JobContext, JobResult } from '../formats/job.ts';
-import { CONFIG_FILE } from '../formats/names.ts';
 import type { RunReport } from '../formats/run-report.ts';
 import type { TrialEvent } from '../formats/trial.ts';
-import { listOf } from '../formats/words.ts';
 import { buildRunReport, type RunParts } from '../judge/run-report.ts';
-import type { CatalogText } from '../locate/json/catalog-text.ts';
 import { StartFailure } from '../mcp/start-failure.ts';
 import { runExitCode } from '../report/run-verdict.ts';
 import { loadConfig } from '../workspace/config.ts';
@@ -21,9 +16,10 @@ import { askModels, dryRun } from './run/ask.ts';
 import { keepRun, OutFile } from './run/output.ts';
 import { execute, replay } from './run/replay.ts';
 import { reportOf } from './run/report.ts';
-import { configured, namesServer, settle, type RunRequest, type RunSettings } from './run/request.ts';
+import { namesServer, settle, type RunRequest, type RunSettings } from './run/request.ts';
 import { selectCases } from './run/selection.ts';
 import { Run, type RunInputs } from './run/state.ts';
+import { readSurface } from './run/surface.ts';
 import { readCatalogText } from './run/survey.ts';
 import { guardRemoteUrl, requireConfirmedTarget } from './vouch.ts';
 
@@ -69,27 +65,12 @@ export async function readInputs(request: RunRequest, context: JobContext): Prom
   const config = await loadConfig(root, request.configFile);
   const settings = settle(request, config);
   const cases = await selectCases(settings, config, context);
-  const surfaceName = settings.surface ?? onlySurface(config);
-  const surface =
-    surfaceName === undefined
-      ? { kind: 'individual' as const }
-      : configured('surface', surfaceName, config.surfaces);
-  if (surface.kind === 'dynamic' && surface.execute_tool === undefined)
-    throw new InputError(`${CONFIG_FILE}: the dynamic surface "${surfaceName}" needs an "execute_tool".`);
-  const read = async (folder: string, name?: string): Promise<CatalogText | undefined> =>
-    name === undefined ? undefined : readCatalogText(root, resolve(folder, name));
-  const routesFile = await read(dirname(resolve(root, request.configFile ?? CONFIG_FILE)), surface.routes);
-  const toolsFile = await read(root, settings.toolsFile);
-  return { settings, config, cases, surface, surfaceName, routesFile, toolsFile };
-}
-
-function onlySurface({ surfaces = {} }: Config): string | undefined {
-  const names = Object.keys(surfaces);
-  if (names.length > 1)
-    throw new InputError(
-      `${advice({ terminal: 'Choose a surface with --surface.', editor: 'The editor runs on one surface, so run these cases in a terminal.' })} There are ${listOf(names)}.`,
-    );
-  return names[0];
+  const surface = await readSurface(settings, config);
+  const toolsFile =
+    settings.toolsFile === undefined
+      ? undefined
+      : await readCatalogText(root, resolve(root, settings.toolsFile));
+  return { settings, config, cases, ...surface, toolsFile };
 }
 
 /** A plain replay can do without one, so it neither guesses a server nor asks for one. */

@@ -49,31 +49,49 @@ function subjectOf(tool: Tool): string {
     : (verbsOf(tool).named?.object[0] ?? wordsOf(tool.name)[0] ?? tool.name).replace(/(?<![su])s$/, '');
 }
 
+function distinctTools(routes: readonly Json[]): Tool[] {
+  const byName = new Map(routes.map((entry) => new Tool(entry)).map((tool) => [tool.name, tool]));
+  return [...byName.values()].filter(({ name }) => name !== '');
+}
+
+function gravestFirst(a: { risks: Risk[] }, b: { risks: Risk[] }): number {
+  const gravity = ({ risks }: typeof a): number =>
+    100 * Number(risks[0] === 'destructive') + 10 * Number(risks[0] === 'mutating') + risks.length;
+  return gravity(b) - gravity(a);
+}
+
+export function riskiestFirst(routes: readonly Json[]): Tool[] {
+  return distinctTools(routes)
+    .map((tool) => ({ tool, risks: risksOf(tool) }))
+    .sort(gravestFirst)
+    .map(({ tool }) => tool);
+}
+
+export function declaredRoutes(cases: readonly Case[]): Set<string> {
+  return new Set(
+    cases
+      .flatMap(({ expected, fixed_calls = [] }) => [...flattenSteps(expected.calls), ...fixed_calls])
+      .map(({ tool }) => tool),
+  );
+}
+
 /** A case that names a route has declared it; only a server's answer has exercised it. */
 export function riskyRoutesOf(
   routes: readonly Json[],
   cases: readonly Case[],
   traces: readonly Trace[],
 ): RiskyRoutes {
-  const declared = new Set(
-    cases
-      .flatMap(({ expected, fixed_calls = [] }) => [...flattenSteps(expected.calls), ...fixed_calls])
-      .map(({ tool }) => tool),
-  );
+  const declared = declaredRoutes(cases);
   const exercised = new Set(
     traces.flatMap(({ calls }) =>
       calls.filter(({ result }) => result?.source === 'server').map(({ route }) => route),
     ),
   );
-  const tools = [
-    ...new Map(routes.map((entry) => new Tool(entry)).map((tool) => [tool.name, tool])).values(),
-  ].filter(({ name }) => name !== '');
+  const tools = distinctTools(routes);
   const risky = tools
     .map((tool) => ({ tool, route: tool.name, risks: risksOf(tool) }))
     .filter(({ risks }) => risks.length > 0);
-  const gravity = ({ risks }: (typeof risky)[number]): number =>
-    100 * Number(risks[0] === 'destructive') + 10 * Number(risks[0] === 'mutating') + risks.length;
-  const uncovered = risky.filter(({ route }) => !declared.has(route)).sort((a, b) => gravity(b) - gravity(a));
+  const uncovered = risky.filter(({ route }) => !declared.has(route)).sort(gravestFirst);
   return {
     routes: tools.length,
     high_risk: risky.length,

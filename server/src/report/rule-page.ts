@@ -15,6 +15,7 @@ const GROUP_TITLES: Record<RuleGroup, string> = {
   portable: 'Portable: what a host rejects or cuts',
   consistent: 'Consistent: text against schema and catalog',
   files: 'Files: cases, probe manifests and the configuration',
+  opinion: "Opinions: what a model's review finds",
   usable: 'Usable: what a model needs to choose and call a tool',
 };
 

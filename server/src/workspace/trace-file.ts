@@ -5,6 +5,8 @@ import type { JobEvent } from '../formats/events.ts';
 import { localPath, makeLocalPart } from './local-folder.ts';
 
 const KEPT_TRACES = 20;
+/** These prune nothing, as the oldest trace may be the one that they were given. */
+const READS_TRACES = ['review', 'regression'];
 const TRACE_NAME = /^\d{4}-\d\d-\d\dT[\d-]+Z-\w+-\d+\.trace\.jsonl$/;
 
 export interface TraceWriter {
@@ -22,7 +24,9 @@ export function openTrace(root: string, job: string): TraceWriter | undefined {
   let folder: string;
   try {
     folder = makeLocalPart(root, 'traces');
-    const ours = readdirSync(folder).filter((name) => TRACE_NAME.test(name));
+    const ours = READS_TRACES.includes(job)
+      ? []
+      : readdirSync(folder).filter((name) => TRACE_NAME.test(name));
     for (const name of ours.sort().slice(0, 1 - KEPT_TRACES)) rmSync(join(folder, name), { force: true });
   } catch {
     return undefined;

@@ -85,6 +85,7 @@ export type FromRuns =
   | { type: 'setKey' }
   | { type: 'run' | 'estimate'; choice: RunChoice }
   | { type: 'openCase'; case_id: string }
+  | { type: 'draft' }
   | { type: 'listPast' }
   | { type: 'openPast'; name: string }
   | { type: 'compare'; names: [string, string] };

@@ -86,3 +86,5 @@ export type FromInspector =
   | { type: 'apply'; address: PatchAddress }
   | { type: 'openRule'; rule: string }
   | ScreenMessage;
+
+export type FromOverview = { type: 'review' };

@@ -14,5 +14,12 @@ export type ToTrace =
 export type FromTrace =
   /** In a file, `seq` is the line. */
   | { type: 'openEvent'; job: string; seq: number }
+  | ({ type: 'act'; job: string } & TraceAction)
   | { type: 'showPart'; part: number }
   | { type: 'openAsText' };
+
+export interface TraceAction {
+  action: 'save' | 'review';
+  /** Its place in the plan, from 0. */
+  trial?: number;
+}

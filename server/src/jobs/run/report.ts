@@ -93,7 +93,10 @@ function artifactOf(launch: Launch): string {
 }
 
 /** Each route as a tool's entry, marked as the guard takes it. Undefined if the server hides some. */
-function routesOf({ surface }: Run, { toolbox, routes }: Survey): Json[] | undefined {
+export function routesOf(
+  { surface }: Pick<Run, 'surface'>,
+  { toolbox, routes }: Pick<Survey, 'toolbox' | 'routes'>,
+): Json[] | undefined {
   const names = toolbox.catalog.tools.flatMap((tool) => (isObject(tool) ? `${String(tool.name)}.` : []));
   if (names.some((prefix) => routes.mayHide(prefix))) return undefined;
   return [...routes.byName].flatMap(([name, [route]]) => {

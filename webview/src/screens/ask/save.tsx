@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
+import { freshId } from '../../../../server/src/formats/case-parts.ts';
 import type { FromAsk, Offer, ToAsk } from '../../../../server/src/formats/inspector/runs.ts';
 import { clip } from '../../../../server/src/formats/words.ts';
 import { Button, Icon } from '../../controls/button.tsx';
@@ -8,16 +9,7 @@ import { catchFocus } from '../../controls/focus.ts';
 import { channel } from '../../editor.ts';
 import type { JobView } from '../../job-view.ts';
 import { navigate, useKept } from '../../state.ts';
-import {
-  argumentsOf,
-  BLANK_DRAFT,
-  caseOf,
-  freshId,
-  isKept,
-  isPinned,
-  type Draft,
-  type Talk,
-} from './talk.ts';
+import { argumentsOf, BLANK_DRAFT, caseOf, isKept, isPinned, type Draft, type Talk } from './talk.ts';
 
 let reply: ToAsk | undefined;
 export const sendToAsk = channel<ToAsk, FromAsk>('ask', (message) => (reply = message));

@@ -1,3 +1,4 @@
+import { isSaidIn, isSoundCall } from '../../../../server/src/formats/case-parts.ts';
 import type { Case } from '../../../../server/src/formats/case.ts';
 import type { Json } from '../../../../server/src/formats/json.ts';
 import type {
@@ -9,8 +10,6 @@ import type {
   TrialEvent,
   TrialStart,
 } from '../../../../server/src/formats/trial.ts';
-
-const ID_WORDS = 6;
 
 export interface Exchange {
   type: 'exchange';
@@ -50,39 +49,21 @@ export interface Draft {
 
 export const BLANK_DRAFT: Draft = { ticks: {}, answer: '', asks: false };
 
-/** A call that the server refused was a slip. One that was only blocked may well be right. */
 export function isKept({ call, result }: Exchange, { ticks }: Draft): boolean {
-  const isSound =
-    call.listed && call.role !== 'discovery' && (result?.source === 'blocked' || !result?.is_error);
-  return ticks[call.id] ?? isSound;
+  return ticks[call.id] ?? isSoundCall(call, result);
 }
 
 export function argumentsOf({ call }: Exchange): [string, Json][] {
   return Object.entries(call.route_arguments ?? call.arguments) as [string, Json][];
 }
 
-/** Only what the request itself says: another model would word or choose the rest differently. */
 export function isPinned(
   exchange: Exchange,
   [name, value]: [string, Json],
   request: string,
   draft: Draft,
 ): boolean {
-  const words = ` ${wordsOf(request).join(' ')} `;
-  const isPlain = typeof value === 'number' || (typeof value === 'string' && /^\S+$/.test(value));
-  const isSaid = isPlain && words.includes(` ${wordsOf(String(value)).join(' ')} `);
-  return draft.ticks[`${exchange.call.id}/${name}`] ?? isSaid;
-}
-
-function wordsOf(text: string): string[] {
-  return text.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
-}
-
-export function freshId(request: string, taken: ReadonlySet<string>): string {
-  const stem = wordsOf(request).slice(0, ID_WORDS).join('-').slice(0, 60) || 'case';
-  let id = stem;
-  for (let serial = 2; taken.has(id); serial++) id = `${stem}-${serial}`;
-  return id;
+  return draft.ticks[`${exchange.call.id}/${name}`] ?? isSaidIn(request, value);
 }
 
 export function caseOf({ start, exchanges }: Talk, draft: Draft, case_id: string): Case {

@@ -9,13 +9,21 @@ import { send } from '../../editor.ts';
 import type { JobView } from '../../job-view.ts';
 import { assessment, state } from '../../state.ts';
 import { ContextWindow } from './context.tsx';
+import { Opinions } from './opinions.tsx';
 import { Failure, NotMeasuredList, Notes } from './outcome.tsx';
 import { ReadinessAreas, ReadinessOffer } from './readiness.tsx';
 
 export function Overview(): VNode {
   const job = assessment();
   const scroll = useKeptScroll(job);
-  if (!job) return <Welcome />;
+  const review = state.jobs.find(({ kind }) => kind === 'review');
+  if (!job && !review) return <Welcome />;
+  if (!job)
+    return (
+      <div class="overview" tabIndex={0}>
+        <Opinions job={review} />
+      </div>
+    );
   const { findings, finished } = job;
   return (
     <div key={job.id} class="overview" tabIndex={0} ref={scroll}>
@@ -24,6 +32,7 @@ export function Overview(): VNode {
         <Notes notes={job.notes} />
         {findings.length > 0 ? <Findings job={job} findings={findings} /> : <NoFindings job={job} />}
         <NotMeasuredList entries={finished?.not_measured ?? []} />
+        {(review || (finished && state.catalog)) && <Opinions job={review} />}
       </section>
       <div class="measures">
         {state.catalog && <ContextWindow {...state.catalog} />}

@@ -13,7 +13,7 @@ import { Past } from './past.tsx';
 import { Caveats, Progress } from './progress.tsx';
 import { Setup, useRunForm } from './setup.tsx';
 import { KeyOffer, NoFolder, Stopped } from './shared.tsx';
-import { useOffer } from './store.ts';
+import { sendToRuns, useOffer } from './store.ts';
 
 const TITLE = 'See whether a model can use this server';
 const TEXT = 'A run starts the server and gives a model each of your cases.';
@@ -25,13 +25,22 @@ export function Runs(): VNode {
   const scroll = useKeptScroll();
   if (!offer || !state.trusted) return <NoFolder icon="run-all" title={TITLE} text={TEXT} />;
   if (offer.cases.length === 0 && !offer.fault && !lastJob('run')) {
+    const isDrafting = state.jobs.some(({ kind, finished }) => kind === 'draft' && !finished);
     return (
       <EmptyState
         icon="run-all"
         title={TITLE}
-        text="A case is a request in a user's words, with what must and must not happen. This folder has none yet. Ask a model something, then save it as your first."
+        text="A case is a request in a user's words, with what must and must not happen. This folder has none yet. Have a model draft a suite from the catalog, or ask it something and save that."
       >
-        <Button look="primary" icon="comment" onClick={() => navigate({ screen: 'ask' })}>
+        <Button
+          look="primary"
+          icon="sparkle"
+          disabled={isDrafting}
+          onClick={() => sendToRuns({ type: 'draft' })}
+        >
+          Draft cases
+        </Button>
+        <Button look="link" icon="comment" onClick={() => navigate({ screen: 'ask' })}>
           Ask a model
         </Button>
       </EmptyState>

@@ -1,15 +1,20 @@
 import type { VNode } from 'preact';
+import { LASTING } from '../../../../server/src/formats/inspector/shell.ts';
 import { Button } from '../../controls/button.tsx';
 import { EmptyState } from '../../controls/empty-state.tsx';
 import { Select } from '../../controls/fields.tsx';
 import { send } from '../../editor.ts';
 import type { JobView } from '../../job-view.ts';
 import { state, useArrival, useKept } from '../../state.ts';
+import { TraceActions } from './actions.tsx';
 import { Events } from './events.tsx';
 import { sendToTrace } from './file.ts';
 import { timelineOf } from './timeline.ts';
 import { TrialSelect } from './trial-select.tsx';
 import { TraceView } from './view.ts';
+
+/** A lint comes of saving a file, and the others are started from the trace that shows. */
+const IN_PASSING = ['lint', 'regression', 'review'];
 
 const viewOf = (job: JobView): TraceView => new TraceView(timelineOf(job), job.kept);
 const titleOf = ({ kind }: JobView): string =>
@@ -17,8 +22,8 @@ const titleOf = ({ kind }: JobView): string =>
 
 export function Trace(): VNode {
   const { jobs } = state;
-  // A choice holds until the user starts something. A lint comes of saving a file, so it does not count.
-  const newest = jobs.findLast(({ kind }) => kind !== 'lint') ?? jobs.at(-1);
+  // A choice holds until the user starts something.
+  const newest = jobs.findLast(({ kind }) => !IN_PASSING.includes(kind)) ?? jobs.at(-1);
   const [choice, setChoice] = useKept<{ job?: string; newest?: string }>('trace.job', {});
   const choose = (job: string | undefined): void => setChoice({ job, newest: newest?.id });
   useArrival('trace', ({ job: id, trial, seq, text, line }) => {
@@ -63,6 +68,7 @@ export function Trace(): VNode {
         />
       )}
       <TrialSelect view={view} />
+      {(view.timeline.trials.size > 0 || job.kind === LASTING) && <TraceActions view={view} job={job.id} />}
     </Events>
   );
 }

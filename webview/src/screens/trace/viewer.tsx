@@ -3,6 +3,7 @@ import { listOf } from '../../../../server/src/formats/words.ts';
 import { Button, Icon } from '../../controls/button.tsx';
 import { EmptyState } from '../../controls/empty-state.tsx';
 import { kept, partOf } from '../../kept.ts';
+import { TraceActions } from './actions.tsx';
 import { Events } from './events.tsx';
 import { file, sendToTrace, type FilePart } from './file.ts';
 import { TrialSelect } from './trial-select.tsx';
@@ -70,6 +71,7 @@ export function Viewer(): VNode {
           </span>
         )}
         {!start.isCassette && <TrialSelect view={view} />}
+        <TraceActions view={view} job="" />
       </Events>
     </>
   );
