@@ -14,6 +14,8 @@ import { CLI, inScratchFolder, medianMs, processMs, type Row } from './row.ts';
 const MODEL = 'openai-compatible:scripted';
 const SERVER = [process.execPath, 'server.mjs'];
 const LIVE = ['run', '--mode', 'live', '--model', MODEL, '--', ...SERVER];
+const TRY = ['try', 'overlay.json', '--model', MODEL, '--', ...SERVER];
+const OVERLAY = { tools: { get_issue: { description: 'Read one issue in full, by its id.' } } };
 const TURN_MS = 500;
 const LISTING = join(import.meta.dirname, 'list-tools.mjs');
 const PARSE_CASSETTES = `
@@ -29,6 +31,12 @@ export async function benchRun(): Promise<Row[]> {
       ours_ms: await medianMs(3, () => cli(LIVE)),
       floor: `its turns alone, ${DEFAULT_CONCURRENCY} trials at a time`,
       floor_ms: Math.ceil(48 / DEFAULT_CONCURRENCY) * 2 * TURN_MS,
+    },
+    {
+      name: 'try, 48 cases in both arms',
+      ours_ms: await medianMs(3, () => cli(TRY)),
+      floor: `its turns alone, ${DEFAULT_CONCURRENCY} trials at a time`,
+      floor_ms: Math.ceil(96 / DEFAULT_CONCURRENCY) * 2 * TURN_MS,
     },
     {
       name: 'run, replaying those 48',
@@ -81,6 +89,7 @@ function withCases(
       expected: { calls: [{ tool: 'get_issue', arguments: { id: 'A-2' } }], answer_contains: ['dark theme'] },
     }));
     writeFileSync(join(folder, 'bench.cases.json'), JSON.stringify({ cases }, null, 2));
+    writeFileSync(join(folder, 'overlay.json'), JSON.stringify(OVERLAY));
     writeFileSync(join(folder, 'mcp-assay.json'), JSON.stringify(config));
 
     const model = createServer(async (request, response) => {

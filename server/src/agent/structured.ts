@@ -65,21 +65,16 @@ export function readJson<T>(
 ): { value: T } | { fault: string } {
   const text = answer.replace(/^\s*<think>[^]*?(?:<\/think>|$)/, '');
   const pieces = bracketed(text, mayBeUnclosed);
-  let longest = { length: 0, fault: 'It held no JSON.' };
+  const values = pieces.map(repaired).filter((value) => value !== undefined);
   // A list may come as one object after another.
-  for (const piece of [...pieces.toReversed(), ...(pieces.length > 1 ? [`[${pieces.join()}]`] : [])]) {
-    const value = repaired(piece);
-    if (value === undefined) continue;
-    const [plain, ...rewrapped] = wrappings(value, shape).map((each) => shape.safeParse(each));
-    const fitting = [plain!, ...rewrapped].find(({ success }) => success);
-    if (fitting) return { value: fitting.data as T };
-    if (piece.length > longest.length && pieces.includes(piece))
-      longest = {
-        length: piece.length,
-        fault: clip(z.prettifyError(plain!.error!).replace(/\s+/g, ' '), 400),
-      };
+  const wholes = [...values.toReversed(), ...(values.length > 1 ? [values] : [])];
+  for (const value of [...wholes, ...wholes.flatMap((each) => rewrapped(each, shape))]) {
+    const parsed = shape.safeParse(value);
+    if (parsed.success) return { value: parsed.data };
   }
-  return { fault: longest.fault };
+  const [longest] = values.toSorted((a, b) => JSON.stringify(b).length - JSON.stringify(a).length);
+  if (longest === undefined) return { fault: 'It held no JSON.' };
+  return { fault: clip(z.prettifyError(shape.safeParse(longest).error!).replace(/\s+/g, ' '), 400) };
 }
 
 /** The outermost bracketed stretches of a text. */
@@ -101,18 +96,19 @@ function bracketed(text: string, mayBeUnclosed: boolean): string[] {
 
 function repaired(text: string): unknown {
   try {
-    return JSON.parse(jsonrepair(text));
+    // Repair would make a list of a bracketed word in prose.
+    return /^\[\s*[^\s"'“{[\]\d-]/.test(text) ? JSON.parse(text) : JSON.parse(jsonrepair(text));
   } catch {
     return undefined;
   }
 }
 
-/** The value, and the value with one wrapper more or less. */
-function wrappings(value: unknown, shape: z.ZodType): unknown[] {
+/** The value with one wrapper more or less. */
+function rewrapped(value: unknown, shape: z.ZodType): unknown[] {
   const keys = shape instanceof z.ZodObject ? Object.keys(shape.shape) : [];
   const members = Object.values(value as object);
   const inner = members.length === 1 ? members : [];
   // A stray "[]" or "[1]" in prose must not pass for an answer.
   const isList = Array.isArray(value) && value.some((item) => typeof item !== 'number');
-  return [value, ...inner, ...(keys.length === 1 && isList ? [{ [keys[0]!]: value }] : [])];
+  return [...inner, ...(keys.length === 1 && isList ? [{ [keys[0]!]: value }] : [])];
 }

@@ -25,6 +25,7 @@ async function conduct(
   context: JobContext,
 ): Promise<JobResult<ImproveReport>> {
   const rounds = new Rounds(request, experiment);
+  await rounds.widen();
   rounds.estimate();
   if (request.estimateOnly) return { exitCode: EXIT.passed };
   const { outcome, summary } = await rounds.play();

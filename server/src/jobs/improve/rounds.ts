@@ -7,7 +7,7 @@ import { member } from '../../formats/json.ts';
 import type { ArmTrial, Comparison, ImproveReport } from '../../formats/try-report.ts';
 import { count } from '../../formats/words.ts';
 import type { SelectedCase } from '../run/selection.ts';
-import { roleOf, withCasesAtStake } from '../try/cases.ts';
+import { roleOf, toolsOf, withCasesAtStake } from '../try/cases.ts';
 import { BEFORE, type Arm, type Experiment } from '../try/experiment.ts';
 import { keepFlips, statusOf } from '../try/outcome.ts';
 import { DEFAULT_CANDIDATES, requireTool, Subject } from './drafting.ts';
@@ -31,12 +31,26 @@ export class Rounds {
   /** Why no text was drafted. */
   failure?: { exitCode: ExitCode; error: string };
   private readonly amount: number;
+  private readonly selectedIds: Set<string>;
 
   constructor(
     private readonly request: ImproveRequest,
     private readonly experiment: Experiment,
   ) {
     this.amount = request.candidates ?? DEFAULT_CANDIDATES;
+    this.selectedIds = new Set(experiment.run.cases.map((each) => each.case.case_id));
+  }
+
+  /** Adds the cases that a new text for the selection's tools could steal, so that the estimate counts them. */
+  async widen(): Promise<void> {
+    const { experiment, request } = this;
+    const { cases: selected } = experiment.run;
+    const { toolbox } = experiment.surveyWith(request.tool === undefined ? [] : [request.tool]);
+    const tools =
+      request.tool === undefined ? selected.flatMap((each) => toolsOf(each, toolbox)) : [request.tool];
+    const overlay = { tools: Object.fromEntries(tools.map((tool) => [tool, {}])) };
+    const cases = withCasesAtStake(selected, experiment.pool, overlay, toolbox);
+    if (cases.length > selected.length) await experiment.prepare(cases);
   }
 
   /** Each case runs once to find the failures, and then in the round of its half. Throws if that is over the cap. */
@@ -60,7 +74,14 @@ export class Rounds {
     if (this.isStopped(first)) return STOPPED;
     const { toolbox } = experiment.surveyWith(request.tool === undefined ? [] : [request.tool]);
     const blamed = this.chooseText(blamedTexts(first, toolbox.catalog, config), first);
-    if (!blamed) return { outcome: 'nothing-to-improve', summary: whyNothing(first, request.tool) };
+    if (!blamed)
+      return {
+        outcome: 'nothing-to-improve',
+        summary: whyNothing(
+          first.filter(({ case_id }) => this.selectedIds.has(case_id)),
+          request.tool,
+        ),
+      };
     const { tool, path } = blamed;
     found.tool = tool;
 
@@ -109,7 +130,11 @@ export class Rounds {
   /** With a tool named, any failed case that expects it counts against its description. */
   private chooseText(texts: readonly Blamed[], trials: readonly ArmTrial[]): Blamed | undefined {
     const { tool } = this.request;
-    const blamed = texts.find((each) => tool === undefined || each.tool === tool);
+    const blamed = texts.find((each) =>
+      tool === undefined
+        ? each.trials.some(({ case_id }) => this.selectedIds.has(case_id))
+        : each.tool === tool,
+    );
     if (blamed || tool === undefined) return blamed;
     const { toolbox } = this.experiment.surveyWith([tool]);
     const own = new Set(

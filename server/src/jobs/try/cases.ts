@@ -7,7 +7,7 @@ import type { CaseRole } from '../../formats/try-report.ts';
 import { flattenSteps } from '../../judge/steps.ts';
 import type { SelectedCase } from '../run/selection.ts';
 
-function toolsOf({ case: { expected } }: SelectedCase, toolbox: Toolbox): string[] {
+export function toolsOf({ case: { expected } }: SelectedCase, toolbox: Toolbox): string[] {
   return flattenSteps(expected.calls).map(({ tool }) => toolbox.callOf(tool, {}).tool);
 }
 

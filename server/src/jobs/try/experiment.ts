@@ -32,6 +32,7 @@ export class Experiment {
   readonly traces = new Map<ArmTrial, TrialEvent[]>();
   readonly played: ArmTrial[] = [];
   private readonly startedAt = new Date().toISOString();
+  private readonly surveys: Survey[] = [];
   private plan: Plan = [];
   models!: Models;
   /** The round that is prepared or was last played. */
@@ -53,7 +54,9 @@ export class Experiment {
     context: JobContext,
     work: (experiment: Experiment) => Promise<T>,
   ): Promise<T> {
-    const inputs = await readInputs({ ...request, mode: await modeOf(request), record: false }, context);
+    const mode = await modeOf(request);
+    // An overlay belongs to its arm. In the run's settings, it would reach every arm.
+    const inputs = await readInputs({ ...request, mode, record: false, overlay: undefined }, context);
     const { root, files, cases, categories } = inputs.settings;
     const isNarrowed = (cases ?? categories) !== undefined && request.siblings !== false;
     const all = isNarrowed ? await selectCases({ root, files }, inputs.config, context) : inputs.cases;
@@ -79,7 +82,7 @@ export class Experiment {
   /** Of the principals' catalogs, the largest that has these tools. */
   surveyWith(tools: readonly string[] = []): Survey {
     const scoreOf = ({ toolbox }: Survey): number => tools.filter((name) => toolbox.entryOf(name)).length;
-    return this.run.surveys.toSorted(
+    return this.surveys.toSorted(
       (a, b) => scoreOf(b) - scoreOf(a) || b.toolbox.names.length - a.toolbox.names.length,
     )[0]!;
   }
@@ -100,6 +103,7 @@ export class Experiment {
     await stages.closeAll();
     this.run = new Run({ ...this.inputs, cases }, server, context);
     this.plan = await planTrials(this.run, this.models);
+    this.surveys.push(...this.run.surveys);
     if (this.run.surveys.length > 0) return;
     const obstacle = this.plan.find((trial) => 'obstacle' in trial)?.obstacle;
     throw this.run.startFailure ?? new InputError(`No case can run. ${obstacle?.message}`);
