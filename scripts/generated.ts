@@ -14,6 +14,7 @@ import { ProbeManifest } from '../server/src/formats/probe-manifest.ts';
 import { ProbeReport } from '../server/src/formats/probe-report.ts';
 import { RunReport } from '../server/src/formats/run-report.ts';
 import { ImproveReport, TryReport } from '../server/src/formats/try-report.ts';
+import { Verifications, VerifyReport } from '../server/src/formats/verification.ts';
 import { ALL_RULES } from '../server/src/jobs/rules.ts';
 import { ruleIndex, rulePage } from '../server/src/report/rule-page.ts';
 
@@ -40,6 +41,8 @@ const SCHEMAS: Record<string, z.ZodType> = {
   baseline: Baseline,
   'baseline-diff': BaselineReport,
   'baseline-status': BaselineStatus,
+  verifications: Verifications,
+  verify: VerifyReport,
   'trace-event': JobEvent,
 };
 

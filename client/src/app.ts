@@ -2,6 +2,7 @@ import type * as vscode from 'vscode';
 import { Actions } from './actions.ts';
 import { registerAsk } from './ask/index.ts';
 import { Drafting } from './drafting.ts';
+import { registerBaseline } from './baseline/index.ts';
 import { Inspector } from './inspector.ts';
 import type { Subject } from './jobs/job.ts';
 import { rememberJobs } from './jobs/memory.ts';
@@ -47,6 +48,7 @@ export class App {
     this.drafting = new Drafting(this);
     registerAsk(this);
     registerTools(this);
+    registerBaseline(this);
     this.restored = rememberJobs(this);
   }
 

@@ -49,6 +49,7 @@ export function activate(context: vscode.ExtensionContext): void {
     'mcpAssay.showTriage': async () => (await loadApp()).inspector.show({ screen: 'triage' }),
     'mcpAssay.import': async (_clicked?: unknown, chosen?: unknown) =>
       (await loadApp()).use.importTranscripts(chosen),
+    'mcpAssay.showBaseline': async () => (await loadApp()).inspector.show({ screen: 'baseline' }),
     'mcpAssay.chooseModels': async () => (await loadApp()).runs.chooseModels('run'),
     'mcpAssay.setKey': async () => (await loadApp()).runs.setKey(),
     'mcpAssay.refreshServers': () => servers.refresh(),

@@ -19,6 +19,7 @@ import { addReport } from './commands/report.ts';
 import { addRun } from './commands/run.ts';
 import { addSnapshot } from './commands/snapshot.ts';
 import { addImprove, addTry } from './commands/try.ts';
+import { addVerify } from './commands/verify.ts';
 import { ownArguments } from './options.ts';
 import { exit, printError } from './output.ts';
 
@@ -48,6 +49,7 @@ for (const addCommand of [
   addImport,
   addDiff,
   addBaseline,
+  addVerify,
   addInit,
   addDraft,
   addSaveCase,

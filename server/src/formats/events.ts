@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { BaselineReport } from './baseline.ts';
 import { Readiness } from './readiness.ts';
 import { DraftReport, ReviewReport, SavedCaseReport } from './drafting.ts';
 import { Finding, NotMeasured, ServerSummary } from './finding.ts';
@@ -78,6 +79,7 @@ export const EventBody = z.discriminatedUnion('type', [
   z.object({ type: z.literal('tried'), report: TryReport }),
   z.object({ type: z.literal('described'), report: DescribeReport }),
   z.object({ type: z.literal('improved'), report: ImproveReport }),
+  z.object({ type: z.literal('baseline'), report: BaselineReport }),
   ...SESSION_EVENTS,
   z.object({
     type: z.literal('finished'),

@@ -212,6 +212,7 @@ export interface JobRequests {
   run: RunRequest;
   estimate: RunRequest;
   ask: AskRequest;
+  baseline: BaselineUpdateRequest & { action: 'init' | 'diff' | 'update' };
   import: ImportRequest;
   try: TryRequest;
   improve: ImproveRequest;

@@ -47,6 +47,8 @@ export const FORMATS = {
   try: 'mcp-assay.try/1',
   improve: 'mcp-assay.improve/1',
   describe: 'mcp-assay.describe/1',
+  verifications: 'mcp-assay.verifications/1',
+  verify: 'mcp-assay.verify/1',
   claims: 'mcp-assay.claims/1',
   diff: 'mcp-assay.diff/1',
   import: 'mcp-assay.import/1',

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { behaviourOf, countsOf } from '../compare/baseline/behaviour.ts';
 import { changesBetween } from '../compare/baseline/changes.ts';
 import { reasonsOf, unknownIds, updated } from '../compare/baseline/update.ts';
+import { advice } from '../formats/advice.ts';
 import type { Baseline, BaselineReport, BaselineScope } from '../formats/baseline.ts';
 import { EXIT, InputError, type ExitCode } from '../formats/errors.ts';
 import type { BaselineRequest, BaselineUpdateRequest, JobContext, JobResult } from '../formats/job.ts';
@@ -128,7 +129,7 @@ function othersNote(others: readonly BaselineFile[]): string[] {
   const names = others.map(({ baseline }) => `"${labelOf(baseline.server)}"`);
   if (names.length === 0) return [];
   return [
-    `Not checked: ${count(names.length, 'baseline')} of another server (${listOf(names, 6)}). Choose a server with --server.`,
+    `Not checked: ${count(names.length, 'baseline')} of another server (${listOf(names, 6)}). Choose a server ${advice({ terminal: 'with --server', editor: 'in the Servers view' })}.`,
   ];
 }
 

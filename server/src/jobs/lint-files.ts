@@ -7,6 +7,7 @@ import type { KnownCatalog } from '../lint/records/routes.ts';
 import { CaseIds } from '../lint/rules/files/duplicate-id.ts';
 import { namesNotChecked } from '../lint/rules/files/names-not-checked.ts';
 import { Lines } from '../locate/lines.ts';
+import { acceptedIn, loadBaselines, type BaselineFile } from '../workspace/baselines.ts';
 import { loadConfig, nearestConfig } from '../workspace/config.ts';
 import { isInside, readText, workspacePath } from '../workspace/files.ts';
 import { expandPaths, filesNamed, isNamed } from '../workspace/find-files.ts';
@@ -45,6 +46,7 @@ export async function lintFiles(request: LintFilesRequest): Promise<FindingsRepo
   const contexts = new Map<string | undefined, FileContext>();
   // Cases of different configurations never meet in a run.
   const ids = new Map<string | undefined, CaseIds>();
+  const baselines = new Map<string | undefined, BaselineFile[]>();
 
   // Every file is read before any is written, so that bad input changes nothing.
   const results: Judged[] = [];
@@ -53,11 +55,14 @@ export async function lintFiles(request: LintFilesRequest): Promise<FindingsRepo
     if (!contexts.has(configPath)) {
       contexts.set(configPath, { ...(await contextOf(root, configPath, sources)), job });
       ids.set(configPath, new CaseIds());
+      baselines.set(configPath, await loadBaselines(root, contexts.get(configPath)!.survey.folder));
     }
     const context = contexts.get(configPath)!;
     const fixed = await lintFile(source, context, fix);
     const findings = fixed.linted.findings.concat(fixed.linted.repeats?.(ids.get(configPath)!) ?? []);
-    results.push({ ...source, ...fixed, ...applyPolicy(findings, context.config) });
+    const kept = applyPolicy(findings, context.config);
+    const accepted = acceptedIn(baselines.get(configPath)!, fixed.linted.tools);
+    results.push({ ...source, ...fixed, ...kept, findings: accepted.lower(kept.findings) });
   }
   for (const { path, lines, fixed } of results) {
     if (fixed > 0) await (await import('../workspace/write.ts')).rewriteText(path, lines.text);

@@ -57,7 +57,8 @@ export async function probe(request: ProbeRequest, context: JobContext): Promise
     try {
       if (file) Object.assign(report, await runCases(file, cases, server, config, request, context));
       if (gateOnly) return;
-      const assessment = await startAndLint(server, request, context);
+      // Readiness, and the baseline itself, are made from this report.
+      const assessment = await startAndLint(server, request, context, { heedsBaseline: false });
       const { listed, reporter } = assessment;
       const { called, not_measured, readiness } = await battery.run(assessment, applyFlags);
       const { server: summary, tools, findings, suppressed } = await reporter.report();

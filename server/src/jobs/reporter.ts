@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { resolve } from 'node:path';
+import { AcceptedErrors } from '../compare/baseline/accepted.ts';
 import type { Catalog } from '../formats/catalog.ts';
 import type { Config, Suppression } from '../formats/config.ts';
 import type { Finding, FindingsReport, ServerSummary } from '../formats/finding.ts';
@@ -11,6 +12,7 @@ import { applyPolicy } from '../lint/policy.ts';
 import { REHEARSAL } from '../lint/rehearsal.ts';
 import { Lines } from '../locate/lines.ts';
 import { listingFindings } from '../probe/rules/broken-listing.ts';
+import { baselinesOfServer, type BaselineFile } from '../workspace/baselines.ts';
 import { readText, workspacePath } from '../workspace/files.ts';
 import type { ListedServer } from './live-server.ts';
 import { Placer } from './place.ts';
@@ -22,6 +24,7 @@ export class Reporter {
   private suppressed = 0;
   private readonly used = new Set<Suppression>();
   private catalog: Catalog = { tools: [] };
+  private accepted = new AcceptedErrors();
   private isWhole = false;
   private server?: ServerSummary;
   /** Batches go out in the order that they came in. */
@@ -32,6 +35,7 @@ export class Reporter {
     private readonly target: Target,
     readonly config: Config,
     private readonly context: JobContext,
+    private readonly baselines: readonly BaselineFile[] = [],
   ) {
     this.placer = new Placer(root, target);
     void this.rehearse();
@@ -52,6 +56,8 @@ export class Reporter {
     const { connection } = listed;
     this.server = connection.summary;
     this.catalog = this.context.redact(listed.catalog);
+    const own = baselinesOfServer(this.baselines, { declared: this.target.name, name: this.server.name });
+    if (own.length === 1) this.accepted = new AcceptedErrors(own[0]!.baseline.findings);
     const faults = listingFindings(listed, (capability) => connection.declares(capability));
     this.isWhole = faults.length === 0;
     await this.add([
@@ -71,7 +77,7 @@ export class Reporter {
       const kept = applyPolicy(findings, this.config);
       this.suppressed += kept.suppressed;
       for (const suppression of kept.used) this.used.add(suppression);
-      const placed = await this.placer.place(kept.findings, this.catalog);
+      const placed = await this.placer.place(this.accepted.lower(kept.findings), this.catalog);
       for (const finding of placed) this.findings.push(finding);
       if (placed.length > 0) this.context.emit({ type: 'findings', findings: placed });
     }));

@@ -12,6 +12,7 @@ import { locationOf, placeInSource } from '../locate/source/place.ts';
 import { Project } from '../locate/source/project.ts';
 import { outdatedBy, shapesOf } from '../locate/source/shapes.ts';
 import { SourceMap } from '../locate/source/source-map.ts';
+import { acceptedIn, type BaselineFile } from '../workspace/baselines.ts';
 import { readLastCatalogs } from '../workspace/last-catalog.ts';
 import { readSources } from '../workspace/source-files.ts';
 
@@ -20,7 +21,11 @@ export class SourceLinter {
   private constructor(private readonly servers: CheckedServer[]) {}
 
   /** Open it again when the configuration or a file in `.mcp-assay/catalogs` changes. */
-  static async open(root: string, config: Config): Promise<SourceLinter> {
+  static async open(
+    root: string,
+    config: Config,
+    baselines: readonly BaselineFile[] = [],
+  ): Promise<SourceLinter> {
     const servers: CheckedServer[] = [];
     for (const { catalog, record } of await readLastCatalogs(root)) {
       if (!record) continue;
@@ -37,7 +42,11 @@ export class SourceLinter {
       const { files, entry } = await readSources(root, record.start);
       const project = new Project(files);
       await project.prepare([...homes]);
-      servers.push(new CheckedServer(catalog, record, project, entry, config));
+      const ownBaselines = baselines.filter(
+        ({ baseline: { server } }) =>
+          !server.declared || !record.serverName || server.declared === record.serverName,
+      );
+      servers.push(new CheckedServer(catalog, record, project, entry, config, ownBaselines));
     }
     return new SourceLinter(servers);
   }
@@ -75,6 +84,7 @@ class CheckedServer {
     private readonly project: Project,
     private readonly entry: string | undefined,
     private readonly config: Config,
+    private readonly baselines: readonly BaselineFile[],
   ) {
     this.linter = new CatalogLinter({ config, serverName: record.serverName });
     this.folded = new FoldedCatalog(catalog);
@@ -103,7 +113,11 @@ class CheckedServer {
     const findings = applyPolicy(this.linter.lint(catalog), this.config).findings.filter(
       (finding) => !fold.unknown.has(finding.pointer ?? '') && !isOutdated(finding),
     );
-    return placeInSource(checked.showing(catalog), findings, CATALOG_RULES)
+    return placeInSource(
+      checked.showing(catalog),
+      acceptedIn(this.baselines, catalog.tools).lower(findings),
+      CATALOG_RULES,
+    )
       .filter(({ location }) => location?.file === file)
       .map((finding) => ({ ...finding, patches: finding.patches?.map((patch) => withinFile(patch, file)) }));
   }

@@ -32,7 +32,7 @@ function covers({ rule, tool, at }: Suppression, finding: Finding): boolean {
 export function applyPolicy(findings: readonly Finding[], config: Config): PolicyResult {
   const result: PolicyResult = { findings: [], suppressed: 0, used: new Set() };
   for (const finding of findings) {
-    const severity = levelOf(finding, config) ?? finding.severity;
+    const severity = finding.accepted ? finding.severity : (levelOf(finding, config) ?? finding.severity);
     if (severity === 'off') continue;
     const suppressions = config.suppressions?.filter((suppression) => covers(suppression, finding));
     if (suppressions?.length) {

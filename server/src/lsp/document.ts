@@ -7,6 +7,7 @@ import { kindOf } from '../jobs/file-kinds/index.ts';
 import { unreadable, type FileKind, type FileLinter, type LintedFile } from '../jobs/file-kinds/kind.ts';
 import { applyPolicy } from '../lint/policy.ts';
 import { Lines, type Unchanged } from '../locate/lines.ts';
+import { acceptedIn } from '../workspace/baselines.ts';
 import { workspacePath } from '../workspace/files.ts';
 import { spanOfRange } from './positions.ts';
 import type { Workspace } from './workspace.ts';
@@ -87,9 +88,11 @@ export class OpenDocument {
     if (file !== this.lines.file) this.lines = new Lines(file, this.lines.text);
     const { uri, version, lines } = this;
     const kind = this.kindIn(workspace);
-    const linted = kind ? await this.lint(kind, workspace) : { findings: [] };
+    const linted: LintedFile = kind ? await this.lint(kind, workspace) : { findings: [] };
     const own = linted.findings.filter(({ location }) => location?.file === file);
-    const { findings } = applyPolicy(own, workspace.config);
+    const findings = acceptedIn(workspace.baselines, linted.tools).lower(
+      applyPolicy(own, workspace.config).findings,
+    );
     return (this.latest = { id: String(++analyses), uri, version, lines, workspace, kind, linted, findings });
   }
 

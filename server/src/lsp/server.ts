@@ -14,6 +14,8 @@ import {
   CASE_FILES,
   CATALOG_CHANGED,
   CATALOG_FILES,
+  BASELINE_SUFFIX,
+  SHARED_FOLDER,
   CONFIG_FILE,
   DECLARED_TOOLS,
   LOCAL_FOLDER,
@@ -28,7 +30,12 @@ import { Session } from './session.ts';
 import { SHOW_COMMAND } from './workspace-edit.ts';
 
 const SURVEYED = [...CATALOG_FILES, ...CASE_FILES];
-const WATCHED = [CONFIG_FILE, `${LOCAL_FOLDER}/catalogs/*`, ...SURVEYED].map((name) => `**/${name}`);
+const WATCHED = [
+  CONFIG_FILE,
+  `${LOCAL_FOLDER}/catalogs/*`,
+  `${SHARED_FOLDER}/*${BASELINE_SUFFIX}`,
+  ...SURVEYED,
+].map((name) => `**/${name}`);
 
 /** Serves one editor on standard input and output, until it leaves. Only reads: it never starts a server. */
 export function startLanguageServer(): void {

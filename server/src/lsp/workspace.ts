@@ -5,6 +5,7 @@ import { CONFIG_FILE } from '../formats/names.ts';
 import type { DeclaredTool } from '../formats/source-record.ts';
 import type { FileKind } from '../jobs/file-kinds/kind.ts';
 import type { SourceLinter } from '../jobs/source-lint.ts';
+import { loadBaselines, type BaselineFile } from '../workspace/baselines.ts';
 import { readTextIfPresent } from '../workspace/files.ts';
 import { localPath } from '../workspace/local-folder.ts';
 import type { Survey } from '../workspace/survey.ts';
@@ -18,6 +19,7 @@ export class Workspace {
     readonly config: Config,
     readonly survey: Survey,
     readonly configText: () => string | undefined,
+    readonly baselines: readonly BaselineFile[],
   ) {}
 
   /** `configText` gives the configuration's text in the editor, which counts before the file on disk. */
@@ -26,7 +28,8 @@ export class Workspace {
     const text = configText() ?? (await readTextIfPresent(join(root, CONFIG_FILE)).catch(() => undefined));
     const config =
       text === undefined ? {} : (await import('../workspace/sound-config.ts')).soundPartOfConfig(text);
-    return new Workspace(root, config, survey, configText);
+    // A baseline that cannot be read accepts nothing.
+    return new Workspace(root, config, survey, configText, await loadBaselines(root).catch(() => []));
   }
 
   /** Typing the reason of a suppression changes no finding, once it has a first letter. */
@@ -57,6 +60,6 @@ export class Workspace {
     const catalogs = await readdir(localPath(this.root, 'catalogs')).catch(() => []);
     if (catalogs.length === 0) return undefined;
     const { SourceLinter } = await import('../jobs/source-lint.ts');
-    return SourceLinter.open(this.root, this.config);
+    return SourceLinter.open(this.root, this.config, this.baselines);
   }
 }

@@ -1,46 +1,22 @@
 import type { Colors } from 'picocolors/types.js';
 import {
   CHANGE_VERDICTS,
-  type BaselineChange,
-  type BaselineCounts,
   type BaselineReport,
   type BaselineStatus,
   type LogEntry,
 } from '../formats/baseline.ts';
+import { countsInWords, gapsOf, HEADINGS, kindOf, remarksOf } from '../formats/baseline-words.ts';
 import { count, listOf } from '../formats/words.ts';
-import { groupBy } from '../judge/tally.ts';
 import { plain, table } from './markdown.ts';
 import { printable } from './printable.ts';
 
 const SHOWN_MENDS = 10;
 const SHOWN_REASONS = 5;
 const NO_BASELINE = 'There is no baseline here. "mcp-assay baseline init" accepts the server as it is today.';
-const HEADINGS: Record<BaselineChange['verdict'], string> = {
-  regressed: 'Regressed',
-  changed: 'Changed',
-  removed: 'Removed',
-  added: 'Added',
-  fixed: 'Fixed',
-};
 
 interface Style {
   colors: Colors;
   all?: boolean;
-}
-
-export function countsInWords({ tools, claims, probes, findings }: BaselineCounts): string {
-  const part = (total: number, noun: string, apart: Record<string, number>): string[] => {
-    const named = Object.entries(apart).flatMap(([word, amount]) => (amount > 0 ? `${amount} ${word}` : []));
-    return total > 0 ? [count(total, noun) + (named.length > 0 ? ` (${named.join(', ')})` : '')] : [];
-  };
-  const { holds, fails, not_evaluated } = claims;
-  return listOf([
-    count(tools, 'tool'),
-    ...part(holds + fails + not_evaluated, 'claim', { failing: fails, 'not evaluated': not_evaluated }),
-    ...part(probes.passed + probes.failed, 'probe', { failing: probes.failed }),
-    ...part(findings.error, 'accepted error', {}),
-    ...part(findings.warning, 'accepted warning', {}),
-  ]);
 }
 
 /** The verdict in a sentence or two. Where the report has a command, it ends by leading up to it. */
@@ -70,30 +46,6 @@ export function verdictInWords({
     case 'updated':
       return `Updated ${file}${changes.length > 0 ? ` with ${count(changes.length, 'change')}` : ''}. Commit it.`;
   }
-}
-
-function remarksOf({ reworded, notes }: BaselineReport): string[] {
-  const prose = `Reworded, which is no change of contract: ${listOf(reworded, 6)}.`;
-  return [...(reworded.length > 0 ? [prose] : []), ...notes];
-}
-
-/** One stale catalog makes every cassette stale, for the same reason. */
-function gapsOf(
-  { unmeasured }: BaselineReport,
-  all = false,
-): [what: string, reason: string, message: string][] {
-  return [...groupBy(unmeasured, ({ reason, message }) => `${reason} ${message}`).values()].map((gaps) => [
-    listOf(
-      gaps.map(({ subject }) => subject),
-      all ? Infinity : 3,
-    ),
-    gaps[0]!.reason,
-    gaps[0]!.message,
-  ]);
-}
-
-function kindOf({ kind, impact }: BaselineChange): string {
-  return impact === 'breaking' || impact === 'review' ? `${kind} (${impact})` : kind;
 }
 
 export function baselineText(report: BaselineReport, { colors, all }: Style): string {

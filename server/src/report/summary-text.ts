@@ -47,6 +47,11 @@ export function summaryLine(
       : [];
   });
   if (tallies.length === 0) tallies.push(colors.green('No findings'));
+  const accepted = report.findings.filter((finding) => finding.accepted).length;
+  if (accepted > 0)
+    tallies.push(
+      `${accepted} of the warnings ${accepted === 1 ? 'an error' : 'errors'} that the baseline accepts`,
+    );
   if (report.suppressed > 0) tallies.push(`${report.suppressed} suppressed`);
   if (report.fixed !== undefined) tallies.push(`${report.fixed} fixed`);
   return `${tallies.join(', ')}${printable(subject(report))}.`;

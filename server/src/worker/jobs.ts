@@ -23,5 +23,6 @@ export const JOBS: { [Kind in JobKind]: Work<JobRequests[Kind]> } = {
   try: async (request, context) => (await import('../jobs/try.ts')).tryOverlay(request, context),
   improve: async (request, context) => (await import('../jobs/improve.ts')).improve(request, context),
   describe: async (request, context) => (await import('../jobs/describe.ts')).describe(request, context),
+  baseline: async (request, context) => (await import('../jobs/baseline/review.ts')).review(request, context),
   session: async (...given) => (await import('../jobs/session.ts')).session(...given),
 };

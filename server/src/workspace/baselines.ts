@@ -1,5 +1,6 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import { AcceptedErrors } from '../compare/baseline/accepted.ts';
 import type { Baseline } from '../formats/baseline.ts';
 import { InputError } from '../formats/errors.ts';
 import { member, type Json } from '../formats/json.ts';
@@ -37,7 +38,7 @@ export function labelOf({ declared, name }: Baseline['server']): string {
 }
 
 /** By the declared name where both have one, so that a server is found whether it is chosen by name, command or URL. */
-function baselinesOfServer(all: readonly BaselineFile[], server: Baseline['server']): BaselineFile[] {
+export function baselinesOfServer(all: readonly BaselineFile[], server: Baseline['server']): BaselineFile[] {
   const sameLabel = all.filter(({ baseline }) => baseline.server.declared === server.declared);
   const exact = sameLabel.filter(({ baseline }) => labelOf(baseline.server) === labelOf(server));
   if (exact.length > 0) return exact;
@@ -59,12 +60,12 @@ export function baselineOfServer(
 }
 
 /** A catalog in a file does not say whose it is, so it has the baseline that shares the most tools with it. */
-export function baselineOfTools(all: readonly BaselineFile[], tools: readonly Json[]): Baseline | undefined {
-  if (all.length === 0) return undefined;
+export function acceptedIn(all: readonly BaselineFile[], tools: readonly Json[] = []): AcceptedErrors {
+  if (all.length === 0) return new AcceptedErrors();
   const names = new Set(tools.map((tool) => member(tool, 'name')));
   const shares = all.map(
     ({ baseline }) => baseline.contract.tools.filter(({ name }) => names.has(name)).length,
   );
   const most = Math.max(...shares);
-  return most > 0 ? all[shares.indexOf(most)]!.baseline : undefined;
+  return new AcceptedErrors(most > 0 ? all[shares.indexOf(most)]!.baseline.findings : []);
 }

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import type { Destination } from '../../../server/src/formats/inspector/shell.ts';
 import { Ask } from './ask/index.tsx';
+import { Baseline } from './baseline/index.tsx';
 import { Overview } from './overview/index.tsx';
 import { Runs } from './runs/index.tsx';
 import { Tools } from './tools/index.tsx';
@@ -16,5 +17,6 @@ export const SCREENS: { id: Destination['screen']; title: string; View(): VNode 
   { id: 'runs', title: 'Runs', View: Runs },
   { id: 'triage', title: 'Triage', View: Triage },
   { id: 'use', title: 'Import', View: RealUse },
+  { id: 'baseline', title: 'Baseline', View: Baseline },
   { id: 'trace', title: 'Trace', View: Trace },
 ];

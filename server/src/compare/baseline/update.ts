@@ -1,3 +1,4 @@
+import { isReason } from '../../formats/baseline-words.ts';
 import type { Baseline, BaselineChange, Behaviour, LogEntry } from '../../formats/baseline.ts';
 import { InputError } from '../../formats/errors.ts';
 import type { Acknowledgement } from '../../formats/job.ts';
@@ -12,7 +13,7 @@ const quoted = (ids: string[]): string =>
 
 /** Each id's reason. It takes no measuring, so a slip is refused at once. */
 export function reasonsOf(acknowledged: readonly Acknowledgement[]): Map<string, string> {
-  const blank = acknowledged.filter(({ reason }) => !/[\p{L}\p{N}]/u.test(reason)).map(({ id }) => id);
+  const blank = acknowledged.filter(({ reason }) => !isReason(reason)).map(({ id }) => id);
   if (blank.length > 0)
     throw new InputError(`The reason for ${quoted(blank)} is blank. Say why the change is right.`);
   const reasons = new Map<string, string>();

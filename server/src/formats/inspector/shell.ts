@@ -43,6 +43,7 @@ export type Destination =
   | { screen: 'ask' }
   | { screen: 'runs' }
   | { screen: 'triage' }
+  | { screen: 'baseline' }
   | { screen: 'use' }
   /** A job's events or those of one of its trials. `seq` and `text`, or a cassette's `line`, select one. */
   | { screen: 'trace'; job?: string; trial?: TrialKey; seq?: number; text?: string; line?: number };

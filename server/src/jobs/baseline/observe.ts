@@ -1,4 +1,5 @@
 import { behaviourOf, trialId, type Observed } from '../../compare/baseline/behaviour.ts';
+import { advice } from '../../formats/advice.ts';
 import type { Baseline, BaselineScope, Behaviour, Unmeasured } from '../../formats/baseline.ts';
 import type { Catalog } from '../../formats/catalog.ts';
 import { EXIT, type ExitCode } from '../../formats/errors.ts';
@@ -114,7 +115,10 @@ async function replay(
 ): Promise<Pick<Observation, 'claims' | 'trials' | 'gaps' | 'notes'>> {
   if (files === false || (await loadCases(request.root, files)).length === 0)
     return { claims: [], trials: [], gaps: [], notes: [] };
-  const { report, exitCode, error } = await measure({ ...request, files, surface, mode: 'replay' }, context);
+  const { report, traces, exitCode, error } = await measure(
+    { ...request, files, surface, mode: 'replay' },
+    context,
+  );
   const { trials, status, freshness } = report;
   const gaps = trials.flatMap(gapOf);
   if (status !== 'complete' && error !== undefined)
@@ -123,13 +127,18 @@ async function replay(
   const local = trials.filter(({ cassette }) => cassette?.startsWith(`${LOCAL_FOLDER}/`)).length;
   const notes = [
     unrecorded.length > 0 &&
-      `No cassette, so not evaluated: ${listOf(unrecorded, 4)}. "mcp-assay run --mode live" records them.`,
+      `No cassette, so not evaluated: ${listOf(unrecorded, 4)}. ${advice({ terminal: '"mcp-assay run --mode live"', editor: 'A live run' })} records them.`,
     local > 0 &&
       `Only on this machine: ${count(local, 'cassette')} in ${LOCAL_FOLDER}/cassettes. The gate fails elsewhere until you have read them and moved them to ${SHARED_FOLDER}/cassettes.`,
     freshness?.catalog_checked === false &&
       "Some cases' catalog could not be listed, as it takes a variable or a set-up, so their cassettes were not held against it.",
   ].filter((note) => note !== false);
-  return { claims: buildClaimsReport(trials.map((trial) => ({ trial }))).claims, trials, gaps, notes };
+  return {
+    claims: buildClaimsReport(trials.map((trial, index) => ({ trial, lines: traces[index]?.length }))).claims,
+    trials,
+    gaps,
+    notes,
+  };
 }
 
 function gapOf(trial: TrialReport): Gap[] {
