@@ -1,6 +1,7 @@
 // npm run bench -- [--corpus FOLDER] [PART…]. Prints each time beside its floor, as a Markdown table.
 import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
+import { benchBaseline } from './baseline.ts';
 import { benchEditor, benchTrace } from './inspector.ts';
 import { benchImport } from './import.ts';
 import { benchLint } from './lint.ts';
@@ -21,6 +22,7 @@ const PARTS: Record<string, () => Promise<Row[]>> = {
   editor: benchEditor,
   tools: benchTools,
   run: benchRun,
+  baseline: benchBaseline,
   import: benchImport,
   grid: benchRunGrid,
 };

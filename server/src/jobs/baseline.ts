@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { behaviourOf, countsOf } from '../compare/baseline/behaviour.ts';
 import { changesBetween } from '../compare/baseline/changes.ts';
 import { reasonsOf, unknownIds, updated } from '../compare/baseline/update.ts';
@@ -33,7 +33,8 @@ export async function initBaseline(
   request: BaselineRequest & { scope: BaselineScope },
   context: JobContext,
 ): Promise<Result> {
-  const { root, scope } = request;
+  const { root } = request;
+  const scope = portable(root, request.scope);
   const met = await meet(request, context);
   if ('gap' in met) return incomplete([met.gap], { server: met.declared });
   const { server } = met;
@@ -202,6 +203,11 @@ async function refuseSecond({ request, server }: Met): Promise<void> {
     throw new InputError(
       `${kept.file} is this server's baseline already. "mcp-assay baseline diff" lists what has changed, and "mcp-assay baseline update" accepts it.`,
     );
+}
+
+function portable(root: string, { cases, manifest, surface }: BaselineScope): BaselineScope {
+  const relative = (path: string): string => workspacePath(root, resolve(root, path)) || '.';
+  return { cases: cases && cases.map(relative), manifest: manifest && relative(manifest), surface };
 }
 
 /** Two names may be one in a file's name. */

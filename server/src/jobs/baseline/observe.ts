@@ -1,3 +1,4 @@
+import { PortablePaths } from '../../agent/portable-paths.ts';
 import { behaviourOf, trialId, type Observed } from '../../compare/baseline/behaviour.ts';
 import { advice } from '../../formats/advice.ts';
 import type { Baseline, BaselineScope, Behaviour, Unmeasured } from '../../formats/baseline.ts';
@@ -57,7 +58,8 @@ export function meet(
       const resolved = { ...target, build: undefined, unconfirmed: false };
       return {
         server: context.redact({ declared: target.name, name: connection.summary.name }),
-        catalog: context.redact(catalog),
+        // A default may name the workspace's folder, which is another in every clone.
+        catalog: PortablePaths.ofWorkspace(request.root).hide(context.redact(catalog)),
         request: { ...request, server: { ...request.server, resolved } },
       };
     } catch (error) {
@@ -82,7 +84,7 @@ export async function observe(
     context,
   );
   context.signal.throwIfAborted();
-  const probed = context.redact(shareable(report!));
+  const probed = PortablePaths.ofWorkspace(request.root).hide(context.redact(shareable(report!)));
   return {
     ...replayed,
     contract: { ...catalog, tools: contractOf(catalog.tools) },
