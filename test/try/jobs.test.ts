@@ -102,16 +102,14 @@ test('the command tries a live server, and writes no cassette', async () => {
     turns.length > 0
       ? { text: 'Here it is.' }
       : {
-          calls: [
-            { name: byDescription(request, tools), arguments: { id: 'A-2', query: 'export', project: 'A' } },
-          ],
+          calls: [{ name: byDescription(request, tools), arguments: { id: 'A-2' } }],
         },
   );
   onTestFinished(provider.close);
   const cwd = workspace({
     'server.mjs': TRACKER,
-    'a.cases.json': { cases: casesOn('ticket', 'search_issues', 5) },
-    'o.json': '\uFEFF{"tools": {\r\n// Shorter.\r\n"search_issues": {"description": "Finds a ticket."},}}',
+    'a.cases.json': { cases: casesOn('ticket', 'get_issue', 5) },
+    'o.json': '\uFEFF{"tools": {\r\n// Shorter.\r\n"get_issue": {"description": "Reads a ticket."},}}',
   });
   const args = [
     'try',

@@ -117,7 +117,13 @@ function obstaclesOf(
     });
   }
   const own = verdicts.filter(({ check }) => !INCIDENTAL.has(check));
-  if (stubbed && own.length > 0 && own.every(({ status }) => status === 'not_evaluated')) {
+  // A trial that an outage or the cap cut short showed nothing either, and not for the stubs' sake.
+  if (
+    stubbed &&
+    obstacles.length === 0 &&
+    own.length > 0 &&
+    own.every(({ status }) => status === 'not_evaluated')
+  ) {
     obstacles.push(
       undecided('Stubs can show nothing that this case expects. Run it in live mode.', 'not-observable'),
     );
