@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { runJob } from '../../server/src/jobs/run-job.ts';
 import { measure } from '../../server/src/jobs/run.ts';
+import { tryOverlay } from '../../server/src/jobs/try.ts';
 import { projectRoot } from '../support/cli.ts';
 import { MODEL, project } from './support.ts';
 
@@ -19,13 +20,17 @@ async function desk(options = {}) {
   for (const [name, value] of Object.entries(made.provider.env)) vi.stubEnv(name, value);
   onTestFinished(() => void vi.unstubAllEnvs());
   const server = { command: [process.execPath, 'server.mjs'] };
-  const inProcess = (request = {}) =>
-    runJob('run', (context) => measure({ root: made.root, server, files: [], ...request }, context), {
+  const inProcess = (request = {}, job = measure) =>
+    runJob('run', (context) => job({ root: made.root, server, files: [], ...request }, context), {
       host: { readSecret: async () => undefined },
       signal: new AbortController().signal,
       onEvent: () => {},
     });
-  return { ...made, inProcess, ask: (mode, more = {}) => inProcess({ mode, models: [MODEL], ...more }) };
+  return {
+    ...made,
+    inProcess,
+    ask: (mode, more = {}, job = measure) => inProcess({ mode, models: [MODEL], ...more }, job),
+  };
 }
 
 test('an overlay changes what the model is shown, and neither the guard nor any file', async () => {
@@ -36,21 +41,21 @@ test('an overlay changes what the model is shown, and neither the guard nor any 
     },
   };
   const { ask, provider, received, find } = await desk({ moves: { Read: [...moves.Read, ['peek', {}]] } });
-  const { report, traces } = await ask('live', { overlay });
-  const shown = (name) => provider.requests[0].tools.find((tool) => tool.name === name);
+  const { report } = await ask('live', { overlay, concurrency: 1 }, tryOverlay);
+  const shown = (name) => provider.requests.at(-1).tools.find((tool) => tool.name === name);
   expect(shown('get_note')).toMatchObject({
     description: 'Reads a note.',
     inputSchema: { type: 'object', properties: { id: { type: 'integer' } } },
   });
   expect(shown('peek').description).toBeUndefined();
-  expect(traces[0].find(({ type }) => type === 'call').schema_faults).toHaveLength(1);
-  expect([report.trials[0].reason, received()]).toEqual(['write-blocked', ['get_note n1']]);
+  expect(report.trials.map(({ metrics }) => metrics.first_call_schema_valid)).toEqual([true, false]);
+  expect([report.trials[1].reason, received()]).toEqual(['write-blocked', ['get_note n1', 'get_note n1']]);
   expect(find(['*/cassettes/**', '*/runs/*'])).toEqual([]);
 
   const refusals = await Promise.all([
-    ask('live', { overlay: { tools: { get_nots: {} } } }),
-    ask('live', { overlay: { tools: { get_note: { name: 'read_note' } } } }),
-    ask('replay', { overlay }),
+    ask('live', { overlay: { tools: { get_nots: {} } } }, tryOverlay),
+    ask('live', { overlay: { tools: { get_note: { name: 'read_note' } } } }, tryOverlay),
+    ask('replay', { overlay }, tryOverlay),
   ]);
   expect(refusals.map(({ error }) => error)).toEqual(
     ['Did you mean "get_note"', 'renames', 'asks none'].map((text) => expect.stringContaining(text)),

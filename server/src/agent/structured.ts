@@ -13,6 +13,8 @@ export interface Question<T> {
   /** Small models follow an example of the answer far better than its schema, so end on one. */
   request: string;
   shape: z.ZodType<T>;
+  /** The request shows the whole shape, so the schema is left out: a small model would copy it. */
+  showsShape?: boolean;
 }
 
 export type Structured<T> =
@@ -48,10 +50,11 @@ export async function askForJson<T>(model: Model, question: Question<T>): Promis
   return { failure: 'malformed', error, exitCode: EXIT.failed };
 }
 
-function openingOf({ system, request, shape }: Question<unknown>, fault?: string): Opening {
+function openingOf({ system, request, shape, showsShape }: Question<unknown>, fault?: string): Opening {
   const { $schema: _dialect, ...schema } = z.toJSONSchema(shape, { io: 'input', unrepresentable: 'any' });
+  const fit = showsShape ? '' : ` It must fit this JSON Schema:\n${JSON.stringify(schema)}`;
   return {
-    system: `${system}\n\nAnswer with one JSON value and nothing else. It must fit this JSON Schema:\n${JSON.stringify(schema)}`,
+    system: `${system}\n\nAnswer with one JSON value and nothing else.${fit}`,
     request: fault ? `${request}\n\nYour last answer could not be used. ${fault}` : request,
     tools: [],
   };

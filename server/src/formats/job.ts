@@ -97,8 +97,6 @@ export interface RunRequest extends ServerRequest {
   record?: boolean;
   /** Schema: a call that the case's cassettes hold gets the server's recorded answer, and no stub. */
   recordedResults?: boolean;
-  /** Schema and live: shown to the model in place of the server's own. No cassette is written. */
-  overlay?: Overlay;
   /** Dry: set each fixture up and tear it down. */
   fixtures?: boolean;
   allowMutation?: boolean;
@@ -116,7 +114,7 @@ export interface RunRequest extends ServerRequest {
 }
 
 /** The mode is `live` or, with a `toolsFile`, `schema`. With `estimateOnly` the job ends after its `estimate` event. */
-export interface ExperimentRequest extends Omit<RunRequest, 'overlay' | 'adHoc'> {
+export interface ExperimentRequest extends Omit<RunRequest, 'adHoc'> {
   /** false: run only the selected cases, though the patch could steal others. */
   siblings?: boolean;
 }

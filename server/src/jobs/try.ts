@@ -55,7 +55,8 @@ async function compare(
 
   const { trials, ...judged } = comparison;
   const gaps = exitCodeOfGaps(trials, context.signal);
-  const exitCode = judged.verdict === 'hurts' ? EXIT.failed : (gaps ?? EXIT.passed);
+  const whenWhole = judged.usage.before.passed.d > 0 ? EXIT.passed : EXIT.failed;
+  const exitCode = judged.verdict === 'hurts' ? EXIT.failed : (gaps ?? whenWhole);
   const report: TryReport = {
     format: FORMATS.try,
     ...statusOf(trials),

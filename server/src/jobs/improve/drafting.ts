@@ -6,16 +6,18 @@ import type { Catalog } from '../../formats/catalog.ts';
 import type { Config } from '../../formats/config.ts';
 import { InputError } from '../../formats/errors.ts';
 import type { Finding } from '../../formats/finding.ts';
-import { member, toPointer, valueAt, type Json, type JsonObject } from '../../formats/json.ts';
+import { isObject, member, toPointer, valueAt, type Json, type JsonObject } from '../../formats/json.ts';
 import { didYouMean } from '../../formats/suggest.ts';
 import type { Candidate } from '../../formats/try-report.ts';
 import { clip } from '../../formats/words.ts';
 import { CatalogLinter } from '../../lint/engine.ts';
 import { applyPolicy } from '../../lint/policy.ts';
+import { parametersOf } from '../../lint/text/parameters.ts';
 import { wordsOf } from '../../lint/text/words.ts';
+import { Tool } from '../../lint/tool.ts';
 
 export const DEFAULT_CANDIDATES = 3;
-const MOST = { problems: 8, examples: 8, siblings: 10 };
+const MOST = { problems: 8, examples: 8, siblings: 10, parameters: 40 };
 const LONGEST = { entry: 6000, sibling: 300, line: 500 };
 /** A text that repeats so many words of a request in a row was written for that request alone. */
 const COPIED_WORDS = 7;
@@ -69,16 +71,20 @@ export class Subject {
       return `${name}: ${clip(typeof description === 'string' ? description : '', LONGEST.sibling)}`;
     });
     const what = path.length > 1 ? `the parameter "${path.at(-2)}" of the tool ${tool}` : `the tool ${tool}`;
-    const { name, description, inputSchema } = entry;
+    // In words, as a small model that is shown JSON and asked for JSON copies what it was shown.
+    const parameters = parametersOf(new Tool(entry)).map(
+      ({ name, node }) => `${name}: ${parameterText(valueAt(entry, node.path))}`,
+    );
     const parts = [
-      `The tool:\n${clip(JSON.stringify({ name, description, inputSchema }), LONGEST.entry)}`,
+      `The tool ${tool} is now described as: ${clip(typeof entry.description === 'string' ? entry.description : '(nothing)', LONGEST.entry)}`,
+      listed('Its parameters', parameters.slice(0, MOST.parameters)),
       listed('Other tools of the server', siblings),
       listed('What is wrong', allProblems.slice(0, MOST.problems)),
       listed('Requests that went wrong', examples.slice(0, MOST.examples)),
       `Write ${amount === 1 ? 'a new description' : `${amount} new descriptions, each different,`} for ${what}, in ${path.length > 1 ? 'one or two' : 'two to four'} sentences.`,
       `Answer as ${JSON.stringify({ descriptions: Array.from({ length: amount }, () => '…') })}`,
     ];
-    return { system: SYSTEM, request: parts.filter(Boolean).join('\n\n'), shape: Drafts };
+    return { system: SYSTEM, request: parts.filter(Boolean).join('\n\n'), shape: Drafts, showsShape: true };
   }
 
   /** Those with the fewest new findings first. `requests` are those that the drafting model saw. */
@@ -118,6 +124,13 @@ export class Subject {
   private lint(catalog: Catalog): Finding[] {
     return applyPolicy(this.linter.lint(catalog), this.config).findings;
   }
+}
+
+function parameterText(schema: Json | undefined): string {
+  const members = Object.entries(isObject(schema) ? schema : {}).filter(([key]) => key !== 'properties');
+  return members
+    .map(([key, value]) => `${key} ${typeof value === 'string' ? value : JSON.stringify(value)}`)
+    .join('; ');
 }
 
 function listed(title: string, items: readonly string[]): string {

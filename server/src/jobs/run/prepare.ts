@@ -1,4 +1,3 @@
-import { refuseIdleOverlay } from '../../agent/overlay.ts';
 import { faultsError, InputError } from '../../formats/errors.ts';
 import { conditionSets, effectsNamed } from '../../judge/effects.ts';
 import {
@@ -25,9 +24,6 @@ export async function prepareCases(
     options,
     startable.map(({ conditions }) => conditions),
   );
-  const { overlay } = run.settings;
-  if (overlay && run.surveys.length > 0)
-    refuseIdleOverlay(overlay, new Set(run.surveys.flatMap(({ toolbox }) => toolbox.names)));
   narrowToPartitions(run);
   const prepare = (selected: SelectedCase): Survey | Obstacle => {
     const unset = unsetVariables(run, selected);

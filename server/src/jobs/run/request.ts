@@ -28,7 +28,6 @@ export function settle(request: RunRequest, config: Config): RunSettings {
   const settings = {
     ...request,
     mode,
-    record: request.overlay ? false : request.record,
     callsServer: mode === 'live' || request.execute === true,
     models: request.models ?? preset.models,
     cases: request.cases ?? preset.cases,
@@ -48,7 +47,7 @@ export function namesServer({ server }: ServerRequest): boolean {
 }
 
 function refuseConflicts(settings: RunSettings): void {
-  const { mode, execute, maxAgeDays, fixtures, recordedResults, overlay, toolsFile, callsServer } = settings;
+  const { mode, execute, maxAgeDays, fixtures, recordedResults, toolsFile, callsServer } = settings;
   const flags: [flag: string, given: boolean | undefined, mode: RunMode][] = [
     ['--execute', execute, 'replay'],
     ['--max-age', maxAgeDays !== undefined, 'replay'],
@@ -59,8 +58,6 @@ function refuseConflicts(settings: RunSettings): void {
     if (given && mode !== wanted)
       throw new InputError(`${flag} is for --mode ${wanted}, and this is ${mode}.`);
   }
-  if (overlay && mode !== 'live' && mode !== 'schema')
-    throw new InputError(`An overlay is shown to a model, and --mode ${mode} asks none.`);
   if (toolsFile === undefined) return;
   if (callsServer) {
     throw new InputError(

@@ -114,7 +114,7 @@ async function list(run: Run, stage: Stage): Promise<{ catalog: Catalog; capabil
 }
 
 function describe(run: Run, catalog: Catalog, capabilities: Set<string>, { fixture }: Stage): Survey {
-  const { config, settings, surface, routesFile, toolsFile } = run;
+  const { config, surface, routesFile, toolsFile } = run;
   const name = run.server?.target.name ?? catalog.server?.name;
   const probes = config.probes ?? {};
   // A bare list of tools does not say whose they are.
@@ -126,7 +126,6 @@ function describe(run: Run, catalog: Catalog, capabilities: Set<string>, { fixtu
     hiddenRoutes,
     readOnly: vouching.flatMap(({ read_only = [] }) => read_only),
     confirmation: config.confirmation,
-    overlay: settings.overlay,
   });
   const bridges = [...toolbox.bridges].flatMap(([own, { route, inputSchema }]) => ({
     name: toolbox.entryOf(route) ? own : route,
@@ -140,11 +139,7 @@ function describe(run: Run, catalog: Catalog, capabilities: Set<string>, { fixtu
   const hide = <T extends object>(value: T): T =>
     run.paths.hide(new PortablePaths({ trialDir: fixture.folder }).hide(value));
   // Some servers list in another order each time.
-  const entries = hide([
-    ...catalog.tools,
-    ...hiddenRoutes,
-    ...(settings.overlay ? [settings.overlay] : []),
-  ]).map(digestOf);
+  const entries = hide([...catalog.tools, ...hiddenRoutes]).map(digestOf);
   const knowsInstructions = (catalog.server ?? catalog.instructions) !== undefined;
   const digests = {
     catalog: digestOf(entries.sort()),

@@ -55,8 +55,7 @@ export class Experiment {
     work: (experiment: Experiment) => Promise<T>,
   ): Promise<T> {
     const mode = await modeOf(request);
-    // An overlay belongs to its arm. In the run's settings, it would reach every arm.
-    const inputs = await readInputs({ ...request, mode, record: false, overlay: undefined }, context);
+    const inputs = await readInputs({ ...request, mode, record: false }, context);
     const { root, files, cases, categories } = inputs.settings;
     const isNarrowed = (cases ?? categories) !== undefined && request.siblings !== false;
     const all = isNarrowed ? await selectCases({ root, files }, inputs.config, context) : inputs.cases;
