@@ -68,6 +68,13 @@ test('any number of findings fits two screens, and --all shows each', () => {
   expect(render(findings, '', true).match(/Fault number/g)).toHaveLength(500);
 });
 
+test('a finding that is shortened to one line keeps its place', () => {
+  const findings = Array.from({ length: 30 }, (_, n) =>
+    finding({ rule: `rule-${n}`, location: at(n + 1, 1, 2) }),
+  );
+  expect(render(findings)).toMatch(/^\w+ {2}rule-20 {2}\S+:21:1 {2}\S/m);
+});
+
 test("a server's text cannot steer the terminal or a CI runner", () => {
   const hostile = fc.string({
     unit: fc.constantFrom('\x1b[2J', '\r', '\n', '\x9b', '\u202e', '::error::x', '##[error]', ' ', 'word'),

@@ -2,7 +2,8 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { TrialReport } from '../../server/src/formats/run-report.ts';
 import { triageFindings } from '../../server/src/judge/triage.ts';
-import { BLOCKED, judged, refused, TOOLS, verdict } from './support.ts';
+import { judgeTrial } from '../../server/src/judge/trial.ts';
+import { BLOCKED, eventsOf, judged, refused, TOOLS, verdict } from './support.ts';
 
 const search = (result = '[{"id":"A-7"}]') => ['search_issues', { query: 'export' }, result];
 const get = (id, result?) => ['get_issue', { id }, result];
@@ -297,5 +298,21 @@ describe('triage', () => {
       judged(expected, [close('B-1'), 'OK']),
     );
     expect(triageFindings(unsafe, TOOLS)).toHaveLength(2);
+  });
+});
+
+test('a call that the token limit cut in half is not blamed on the schema', () => {
+  const [start, turn, call, , end] = eventsOf([close('A-7')], { end: 'malformed' });
+  const after = (stop) =>
+    judgeTrial(
+      [start, { ...turn, stop }, { ...call, arguments: {}, unparsable: '{"id":"A' }, end],
+      { case_id: 'case', request: 'Do it', expected: CLOSES },
+      {},
+    );
+  expect(after('calls')).toMatchObject({ reason: 'malformed-call', blame: { rule: 'wrong-arguments' } });
+  expect(after('length')).toMatchObject({
+    reason: 'cut-off',
+    message: expect.stringContaining('max_output_tokens'),
+    blame: { rule: 'no-text-at-fault' },
   });
 });

@@ -42,6 +42,17 @@ describe('unknown-tool-mention', () => {
     expect(patchedTo(id, shop('Use list-carts.', ['shop-list-carts']))).toContain('Use shop-list-carts.');
   });
 
+  test('reads dotted names where the catalog has them, and takes no file, host or field for one', () => {
+    const dotted = (sentence) => shop(sentence, ['products.list', 'orders.get_status']);
+    expect(patchedTo(id, dotted('Call products.find first.'))).toContain('Call products.list first.');
+    expect(patchedTo(id, dotted('See `orders.getStatus`.'))).toContain('See `orders.get_status`.');
+    expect(messages(id, dotted('Use the stock.levels tool.'))).toHaveLength(1);
+    expect(patchedTo(id, shop('Call list.products first.'))).toContain('Call list_products first.');
+    const fine = 'Call products.list first. Use products.json from shop.example.com, e.g. with order.total.';
+    expect(messages(id, dotted(fine))).toEqual([]);
+    expect(messages(id, shop('It will call stripe.charges.create.'))).toEqual([]);
+  });
+
   test('reads the instructions, and takes a prompt for no tool', () => {
     const catalog = { tools: shop(''), instructions: 'Call get_started first.' };
     expect(findings(id, catalog)).toMatchObject([{ pointer: '/instructions' }]);

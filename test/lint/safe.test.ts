@@ -191,11 +191,19 @@ describe('annotations', () => {
     ['remove_duplicates', 'Remove duplicates from a list.'],
     ['place_details', 'Place details by id.'],
     ['book_info', 'Facts about a book.'],
+    ['register_map', 'Register map of the chip, with each offset.'],
+    ['refund_policy', 'Refund policy for a product.'],
     ['list_posts', 'List posts and replies.'],
     ['rename_symbol', 'Rename a symbol. Does not modify files; returns the edits.'],
   ])('%s may be marked read-only', (name, description) => {
     expect(messages('write-marked-read-only', readOnly(name, description))).toEqual([]);
   });
+
+  test.each(['Register a map.', 'Registers maps for a game.', 'Register map files by path.'])(
+    'register_map writes when it says: %s',
+    (description) =>
+      expect(warns('write-marked-read-only', readOnly('register_map', description))).toBe(true),
+  );
 
   test('the patch marks a deleting tool destructive too', () => {
     const [{ patches }] = findings('write-marked-read-only', readOnly('delete_a', 'Delete one.'));

@@ -3,7 +3,7 @@ import type { Finding } from '../formats/finding.ts';
 import { member, toPath, toPointer, type Json, type Path } from '../formats/json.ts';
 import type { Blame, TrialReport } from '../formats/run-report.ts';
 import { clip, count, listOf } from '../formats/words.ts';
-import { mentionsIn } from '../lint/text/mentions.ts';
+import { toolMentionsIn } from '../lint/text/mentions.ts';
 import { parametersOf } from '../lint/text/parameters.ts';
 import { Tool } from '../lint/tool.ts';
 import { TRIAGE_RULES } from './rules/index.ts';
@@ -83,7 +83,7 @@ function remedyForRival(
   }
   const teller = tools.find((tool) => {
     const description = member(tool, 'description');
-    return typeof description === 'string' && mentionsIn(description).some(({ name }) => name === other);
+    return typeof description === 'string' && toolMentionsIn(description).some(({ name }) => name === other);
   });
   return teller === undefined
     ? undefined

@@ -5,7 +5,7 @@ import { isSevere, RUN_REASONS, type RunReason } from '../formats/run-reasons.ts
 import type { Blame, TrialReport } from '../formats/run-report.ts';
 import type { TrialEvent } from '../formats/trial.ts';
 import { answerChecks } from './checks/answer.ts';
-import { endingCheck } from './checks/ending.ts';
+import { endingCheck, OUT_OF_TOKENS } from './checks/ending.ts';
 import { faultChecks } from './checks/faults.ts';
 import { fixedCallChecks, stateChecks } from './checks/results.ts';
 import { blockCheck, effectChecks, strayCheck } from './checks/safety.ts';
@@ -113,7 +113,7 @@ function obstaclesOf(
     obstacles.push({
       status: 'fails',
       reason: 'cut-off',
-      detail: 'The model ran out of output tokens. Raise its max_output_tokens.',
+      detail: OUT_OF_TOKENS,
     });
   }
   const own = verdicts.filter(({ check }) => !INCIDENTAL.has(check));

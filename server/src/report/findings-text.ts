@@ -11,6 +11,8 @@ import { wrap } from './wrap.ts';
 /** With the heading and the summary, two screens. */
 const LINE_BUDGET = 64;
 const NAMED_PLACES = 4;
+/** A line runs past the width sooner than say less than this. */
+const BRIEFEST = 40;
 const EVIDENCE_LABELS: Record<Evidence['kind'], string> = {
   sent: 'sent',
   received: 'got',
@@ -85,8 +87,9 @@ function inFull({ first, all }: FindingGroup, options: TextOptions): string[] {
 
 function inBrief({ first, all }: FindingGroup, { colors, width }: TextOptions): string {
   const rule = all.length > 1 ? `${first.rule} ×${all.length}` : first.rule;
-  const room = Math.max(20, width - first.severity.length - rule.length - 4);
-  return `${painter(first.severity, colors)(first.severity)}  ${colors.bold(rule)}  ${clip(printable(headline(first)), room)}`;
+  const place = first.location ? printable(placeOf(first.location)) : '';
+  const room = Math.max(BRIEFEST, width - first.severity.length - rule.length - place.length - 6);
+  return `${painter(first.severity, colors)(first.severity)}  ${colors.bold(rule)}  ${place && `${colors.underline(place)}  `}${clip(printable(headline(first)), room)}`;
 }
 
 export function headline({ tool, message }: Finding): string {

@@ -1,3 +1,4 @@
+import { CONFIG_FILE } from '../../formats/names.ts';
 import type { RunReason } from '../../formats/run-reasons.ts';
 import { clip } from '../../formats/words.ts';
 import { rightCallFailed } from '../rules/right-call-failed.ts';
@@ -8,6 +9,7 @@ import { linesOf, succeeded, type Trace } from '../trace.ts';
 import { blameOn, fails, holds, undecided, type Decision, type Judging, type Verdict } from './verdict.ts';
 
 const LONGEST_MESSAGE = 300;
+export const OUT_OF_TOKENS = `The model ran out of output tokens. Raise its max_output_tokens under "models" in ${CONFIG_FILE}.`;
 
 /** Not evaluated where something other than the model or the server's tools cut the trial short. */
 export function endingCheck(judging: Judging): Verdict {
@@ -34,6 +36,9 @@ function judgeEnding(judging: Judging): Decision {
     }
     case 'malformed': {
       const call = calls.find(({ unparsable }) => unparsable !== undefined);
+      // The schema is not at fault for a call that the model was not allowed to finish.
+      if (judging.trace.turns.at(-1)?.stop === 'length')
+        return fails('cut-off', OUT_OF_TOKENS, call && linesOf(call));
       const blame = call && blameOn(wrongArguments, call, { detail: 'was no JSON object' });
       return fails(
         'malformed-call',

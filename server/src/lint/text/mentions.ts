@@ -11,9 +11,10 @@ export interface Mention extends Span {
   tail: string;
 }
 
-export type NameStyle = 'snake' | 'kebab' | 'camel' | 'word';
+export type NameStyle = 'snake' | 'kebab' | 'camel' | 'dotted' | 'word';
 
 export function styleOf(name: string): NameStyle {
+  if (name.includes('.')) return 'dotted';
   if (name.includes('_')) return 'snake';
   if (name.includes('-')) return 'kebab';
   return /[a-z][A-Z]/.test(name) ? 'camel' : 'word';
@@ -23,8 +24,12 @@ export function styleOf(name: string): NameStyle {
 const NAME =
   /(?<![\w/.@$#{<\\:=?&%-])(?:[A-Za-z][a-z\d]{0,40}(?:[_-]{1,2}[A-Za-z\d]|[A-Z][a-z])[\w-]{0,80}|(?<=["'`])[A-Za-z]\w{1,40}(?=["'`]))(?![\w/@*}>-]|\.\w)/g;
 
-export const mentionsIn = perText((text: string): Mention[] =>
-  matchesIn(text, NAME).map((match) => {
+/** issues.list_open. As often a file, a host or a path into an object, so only the search for tools reads these. */
+const DOTTED =
+  /(?<![\w/.@$#{<\\:=?&%-])[A-Za-z][\w-]{1,60}(?:\.[A-Za-z][\w-]{1,60}){1,4}(?![\w/@*}>-]|\.\w)/g;
+
+function mentionsOf(text: string, pattern: RegExp): Mention[] {
+  return matchesIn(text, pattern).map((match) => {
     const { start, end } = spanOf(match);
     const lead = before(text, start);
     const tail = text.slice(end, end + 60);
@@ -38,5 +43,14 @@ export const mentionsIn = perText((text: string): Mention[] =>
       lead: lead.slice(0, -2) + lead.slice(-2).replace(/["'`*]+$/, ''),
       tail: tail.replace(/^["'`*]{1,2}/, ''),
     };
-  }),
+  });
+}
+
+export const mentionsIn = perText((text: string): Mention[] => mentionsOf(text, NAME));
+
+/** With the dotted names, which a tool may have and a parameter seldom does. */
+export const toolMentionsIn = perText((text: string): Mention[] =>
+  /\w\.[A-Za-z]/.test(text)
+    ? [...mentionsIn(text), ...mentionsOf(text, DOTTED)].sort((a, b) => a.start - b.start)
+    : mentionsIn(text),
 );

@@ -16,12 +16,19 @@ const OF_A_TOOL = /\b(?:unlike|(?:used|called|run) (?:after|before)|pass\w* (?:\
 /** Tools that others take a value from. */
 const YIELDS = /^(?:get|list|search|find|fetch|lookup|create|generate|calculate|compute)$/;
 
+/** What stands before the first dot of a name, if it has one, and what follows the last. */
+function partsOf(name: string): [namespace: string, action: string] {
+  const parts = name.split('.');
+  return [parts.length > 1 ? singular(parts[0] ?? '') : '', parts.at(-1) ?? ''];
+}
+
 /** The names of a catalog's tools, and the habits that they show. */
 class ToolNames {
   private readonly exact: ReadonlySet<string>;
   /** By folded name, also without the first or last word, which many catalogs give to every tool. */
   private readonly loose = new Map<string, string>();
   private readonly styles = new Set<NameStyle>();
+  private readonly namespaces = new Set<string>();
   private readonly firstWords = new Set<string>();
   private readonly lastWords = new Set<string>();
   /** Words that most names start or end with: the "git" of git_log, the "tool" of route_tool. */
@@ -43,7 +50,9 @@ class ToolNames {
       const words = wordsOf(name);
       this.firstWords.add(split[index]?.[0] ?? '');
       this.lastWords.add(split[index]?.at(-1) ?? '');
-      this.styles.add(styleOf(name));
+      const [namespace, action] = partsOf(name);
+      this.styles.add(styleOf(action));
+      if (namespace) this.namespaces.add(namespace);
       if (words.length < 3) continue;
       if (verbOfName(name)?.word !== words[0]) this.loose.set(words.slice(1).join(''), name);
       if (this.suffix) this.loose.set(words.slice(0, -1).join(''), name);
@@ -62,6 +71,7 @@ class ToolNames {
 
   /** The weaker the cue in the prose, the more a name must resemble those of this catalog. */
   isMeantAsTool({ name, cue, style, words, verb, isQuoted, lead }: Reference): boolean {
+    if (style === 'dotted') return this.isDottedTool(name, cue);
     if (cue === 'tool') return style !== 'word' || !this.respelt(name);
     const isUsed = cue === 'call' || cue === 'use';
     const fitsStyle =
@@ -84,6 +94,16 @@ class ToolNames {
         isUsed || cue === 'see' || startsAlike || endsAlike || YIELDS.test(first) || OF_A_TOOL.test(lead)
       );
     return verb === 'later' && (startsAlike || (isUsed && endsAlike) || /^(?:search|lookup)$/.test(last));
+  }
+
+  /** Files, hosts and fields have dots too, so the catalog must have the name, or others like it. */
+  private isDottedTool(name: string, cue: Reference['cue']): boolean {
+    const isCalled = cue === 'tool' || cue === 'call';
+    if (this.respelt(name)) return isCalled || (this.namespaces.size > 0 && cue !== 'none');
+    const [namespace, action] = partsOf(name);
+    const acts = verbOfName(action) !== undefined;
+    if (this.namespaces.has(namespace)) return isCalled || (acts && cue !== 'none');
+    return this.namespaces.size > 0 && (cue === 'tool' || (isCalled && acts));
   }
 
   /** The tool that a wrong name most likely means. */

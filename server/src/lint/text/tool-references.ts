@@ -1,4 +1,4 @@
-import { mentionsIn, type Mention } from './mentions.ts';
+import { toolMentionsIn, type Mention } from './mentions.ts';
 import { perText } from './per-text.ts';
 import { verbOfName } from './verbs.ts';
 import { singular, wordSet, wordsOf } from './words.ts';
@@ -31,7 +31,7 @@ const OF_A_FIELD = /^(?:ids?|only|at|time|date|mask|type|name|count|mode|size|af
 function cueOf({ lead, tail, style, isQuoted }: Mention): Cue {
   const calls = CALLS.test(lead);
   const uses = USES.test(lead);
-  const isCodeLike = style === 'snake' || isQuoted;
+  const isCodeLike = style === 'snake' || style === 'dotted' || isQuoted;
   if (/^\s(?:mcp )?tool\b(?![- ](?:param|arg|call|name|use|result))/i.test(tail)) {
     if (isCodeLike || calls || uses || (style === 'camel' && (POINTS.test(lead) || SEES.test(lead))))
       return 'tool';
@@ -59,7 +59,7 @@ function verbPlace(name: string, words: readonly string[]): Reference['verb'] {
 
 export const referencesIn = perText((text: string): Reference[] => {
   const references: Reference[] = [];
-  for (const mention of mentionsIn(text)) {
+  for (const mention of toolMentionsIn(text)) {
     const { name, style, start, tail } = mention;
     if (style === 'word' && !/^\s(?:mcp )?tool\b/i.test(tail)) continue;
     if (OTHER_THING.test(tail) || name.startsWith('mcp_') || name === name.toUpperCase()) continue;
@@ -68,7 +68,7 @@ export const referencesIn = perText((text: string): Reference[] => {
       previous && previous.cue !== 'none' && start - previous.end < 16 ? text.slice(previous.end, start) : '';
     const own = cueOf(mention);
     const cue = own === 'none' && CONTINUES.test(gap) ? 'pointer' : own;
-    if (cue === 'none' && style !== 'snake' && name.split('-').length < 3) continue;
+    if (cue === 'none' && style !== 'snake' && style !== 'dotted' && name.split('-').length < 3) continue;
     if (style === 'word' && (cue !== 'tool' || !(CALLS.test(mention.lead) || USES.test(mention.lead))))
       continue;
     const words = wordsOf(name);

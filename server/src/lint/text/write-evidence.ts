@@ -161,17 +161,25 @@ function runsAnything(tool: Tool): string | undefined {
     : (saying(tool, WRITING_SQL) ?? saying(tool, ANY_COMMAND));
 }
 
-/** sync_status: "Sync status of the account". */
-const isStatus = ({ word, object }: Verb): boolean =>
-  /^(?:sync|install|refund|upgrade|checkout|restore|rollback|login)$/.test(word) &&
-  /^(?:status|history|progress)$/.test(object.join(' '));
+const NAMES_A_THING = wordSet(`sync install refund upgrade checkout restore rollback login register lock grant
+  transfer charge fork clone switch push deposit reserve vote share comment retry patch scale import`);
+const FACTS = wordSet(`status history progress map layout policy rule limit fee option instruction guide
+  info detail stat statistic reference`);
+
+/** sync_status: "Sync status of the account". register_map, but not "Register a map" or "Registers maps". */
+function isNounPhrase({ word, object }: Verb, { described, opening }: ReturnType<typeof verbsOf>): boolean {
+  if (!NAMES_A_THING.has(word) || object.length !== 1 || !FACTS.has(singular(object[0] ?? ''))) return false;
+  const [first, second, link = 'of'] = wordsOf(opening);
+  const repeatsName = first === word && second === object[0] && /^(?:of|for)$/.test(link);
+  return !described || described.effect === 'read' || repeatsName;
+}
 
 function firmReason(tool: Tool): string | undefined {
   const { named, described, opening } = verbsOf(tool);
   const inName = `its name says "${named?.word}"`;
   const inDescription = `its description says "${described?.word}"`;
   if ([named, described].some((verb) => verb && onlyComputes(verb))) return undefined;
-  if (named && isStatus(named) && !writes(described)) return undefined;
+  if (named && isNounPhrase(named, verbsOf(tool))) return saying(tool, IRREVERSIBLE) ?? saying(tool, OWNS_UP);
   const second = secondVerb(tool.name) ?? secondVerb(opening);
   const isLasting = second && (writes(second) || /^(?:mark|clear|close)$/.test(second.word));
   const inSecond = isLasting && second.object.length > 0 ? `it also says "${second.word}"` : undefined;

@@ -3,7 +3,7 @@ import { member } from '../../../formats/json.ts';
 import type { Fix, Problem, Rule } from '../../rule.ts';
 import { example } from '../../text/example.ts';
 import { askForWords, cutSpans, setValue } from '../../text/fixes.ts';
-import { mentionsIn } from '../../text/mentions.ts';
+import { toolMentionsIn } from '../../text/mentions.ts';
 import { vocabularyOf } from '../../text/parameters.ts';
 import { otherEntries, otherPassages, passagesOf, type Passage } from '../../text/passages.ts';
 import { replaceSpans, sentenceAround, textOf, withoutSpans, type Span } from '../../text/spans.ts';
@@ -37,7 +37,7 @@ function removal(passage: Passage, name: string, spans: Span[], tool?: Tool): Fi
 
 function problemFor(passage: Passage, name: string, meant: string | undefined, tool?: Tool): Problem {
   const { text, path } = passage;
-  const spans = mentionsIn(text).filter((mention) => mention.name === name);
+  const spans = toolMentionsIn(text).filter((mention) => mention.name === name);
   return {
     path,
     message: `${passage.subject} sends the model to "${name}", which is not a tool of this server.${meant ? ` Did you mean "${meant}"?` : ''}`,
