@@ -4,6 +4,7 @@ import { Case, Suite } from '../server/src/formats/case.ts';
 import { Snapshot } from '../server/src/formats/catalog.ts';
 import { ClaimsReport } from '../server/src/formats/claims.ts';
 import { Config } from '../server/src/formats/config.ts';
+import { Corpus, CorpusCheck, CorpusTargets, Verification } from '../server/src/formats/corpus.ts';
 import { DiffReport } from '../server/src/formats/diff.ts';
 import { DraftReport, ReviewReport, SavedCaseReport } from '../server/src/formats/drafting.ts';
 import { JobEvent } from '../server/src/formats/events.ts';
@@ -43,6 +44,10 @@ const SCHEMAS: Record<string, z.ZodType> = {
   'baseline-status': BaselineStatus,
   verifications: Verifications,
   verify: VerifyReport,
+  corpus: Corpus,
+  'corpus-targets': CorpusTargets,
+  'corpus-verification': Verification,
+  'corpus-check': CorpusCheck,
   'trace-event': JobEvent,
 };
 

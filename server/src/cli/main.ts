@@ -6,6 +6,7 @@ import { failure } from '../jobs/run-job.ts';
 import { addBaseline } from './commands/baseline.ts';
 import { addCheck } from './commands/check.ts';
 import { addClaim } from './commands/claim.ts';
+import { addCorpus } from './commands/corpus.ts';
 import { addDiff } from './commands/diff.ts';
 import { addDraft, addReview, addSaveCase } from './commands/drafting.ts';
 import { addExplain } from './commands/explain.ts';
@@ -50,6 +51,7 @@ for (const addCommand of [
   addDiff,
   addBaseline,
   addVerify,
+  addCorpus,
   addInit,
   addDraft,
   addSaveCase,
