@@ -3,6 +3,7 @@ import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { benchBaseline } from './baseline.ts';
 import { benchEditor, benchTrace } from './inspector.ts';
+import { benchDrafting } from './drafting.ts';
 import { benchImport } from './import.ts';
 import { benchLint } from './lint.ts';
 import type { Row } from './row.ts';
@@ -24,6 +25,7 @@ const PARTS: Record<string, () => Promise<Row[]>> = {
   run: benchRun,
   baseline: benchBaseline,
   import: benchImport,
+  drafting: benchDrafting,
   grid: benchRunGrid,
 };
 

@@ -1,34 +1,21 @@
-// Drafting, review and regression cases in a real VS Code, with a scripted model behind a provider's SDK.
+// Drafting, review and regression cases in a real VS Code, with a scripted model among the editor's own.
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, inject, test } from 'vitest';
-import { jsonLines, linesOf, MODEL, trial } from '../drafting/support.ts';
-import { startMockProvider } from '../support/mock-provider.ts';
+import { afterAll, afterEach, beforeAll, describe, expect, inject, test } from 'vitest';
+import { jsonLines, trial } from '../drafting/support.ts';
 import { startEditor } from './support/code-server.ts';
 import { copyOfExample, scratchWithLibraries } from './support/folders.ts';
-import { remove } from './support/vsix.ts';
+import { packageExtension, remove } from './support/vsix.ts';
 import { openWindow } from './support/window.ts';
 
 const programs = inject('programs');
-
-function answer({ request }) {
-  const tasks = linesOf(request, '{"number"');
-  if (tasks.length > 0)
-    return {
-      cases: tasks.map(({ number }) => ({ number, request: `See to job ${tasks.length}-${number}` })),
-    };
-  const opinion = { reason: 'It <b>misleads</b>.', kind: 'untrue-annotation', tool: 'get_issue' };
-  return request.startsWith('The trace')
-    ? { ratings: [{ ...opinion, dimension: 'false-success', rating: 'concern', quote: 'I have closed' }] }
-    : { findings: ['"readOnlyHint": true', 'words of its own'].map((quote) => ({ ...opinion, quote })) };
-}
+const MODEL = 'vscode:test/scripted-writer';
 
 describe.skipIf(programs.missing)('drafting in VS Code', () => {
-  let scratch, example, provider, editor, window, page, inspector;
+  let scratch, example, editor, window, page, inspector;
 
   const read = (file) => JSON.parse(readFileSync(join(example, file), 'utf8'));
   const choose = (label) => window.row('.quick-input-list', label).click();
-  const look = (name) => page.screenshot({ path: join('.vscode-test', `${name}.png`) });
   async function type(prompt, text) {
     const box = page.locator('.quick-input-widget').filter({ hasText: prompt }).locator('input[type=text]');
     await box.fill(text);
@@ -44,26 +31,25 @@ describe.skipIf(programs.missing)('drafting in VS Code', () => {
       join(example, 'seen.trace.jsonl'),
       jsonLines(trial('Close A-7', calls, 'I have closed it.')),
     );
-    provider = await startMockProvider((seen) => ({ text: JSON.stringify(answer(seen)) }));
-    editor = await startEditor({
-      programs,
-      vsix: [inject('vsix')],
-      env: { ...provider.env, EVAL_MODELS: MODEL },
-    });
+    const model = packageExtension(scratch, join(import.meta.dirname, 'fixtures/scripted-model'), 'model');
+    editor = await startEditor({ programs, vsix: [inject('vsix'), model] });
     window = await openWindow(editor, example);
     ({ page, inspector } = window);
   });
 
+  afterEach(({ task }) =>
+    page.screenshot({ path: join('.vscode-test', `${task.name.replace(/\W+/g, '-')}.png`) }),
+  );
+
   afterAll(async () => {
     await editor?.stop();
-    await provider?.close();
     remove(scratch);
   });
 
   test('an empty Runs screen drafts a suite', async () => {
     await window.command('MCP Assay: Show Runs');
     await inspector.getByRole('button', { name: 'Draft cases' }).click();
-    for (const label of ['two_projects_v1', 'editor_a', MODEL]) await choose(label);
+    for (const label of ['two_projects_v1', 'editor_a', 'scripted-writer']) await choose(label);
     await window.line('"suite": "drafted"').waitFor();
     await inspector.getByText('plain-close-issue').first().waitFor();
     expect(read('drafted.cases.json').cases[0]).toMatchObject({
@@ -78,7 +64,6 @@ describe.skipIf(programs.missing)('drafting in VS Code', () => {
     expect(await inspector.getByText(/1 opinion from/).textContent()).toContain(
       '1 more quoted text that is not there',
     );
-    await look('review-catalog');
   });
 
   test('a trace is saved as a regression case, and reviewed', async () => {
@@ -86,7 +71,6 @@ describe.skipIf(programs.missing)('drafting in VS Code', () => {
     await window.quickOpen('seen.trace.jsonl', 'seen.trace.jsonl');
     await inspector.getByTitle('Save as regression case').click();
     await choose('The calls that succeeded');
-    await look('save-case');
     await type('Who owns', 'tracker team');
     await type('Why is this', 'It once closed the wrong one.');
     await window.line('"owner": "tracker team"').waitFor();
@@ -107,6 +91,5 @@ describe.skipIf(programs.missing)('drafting in VS Code', () => {
     await expect
       .poll(async () => String(await rubric()), { timeout: 45_000 })
       .toContain('false-success: 1 of concern');
-    await look('review-trace');
   });
 });

@@ -1,4 +1,4 @@
-import { member, type Json } from '../formats/json.ts';
+import { isObject, member, type Json } from '../formats/json.ts';
 import { meaningOf } from '../lint/text/likeness.ts';
 
 /** Of each patched tool. In a catalog this small, any tool can lose calls to any other. */
@@ -12,16 +12,33 @@ function textOf(tool: Json): string {
   return `${nameOf(tool)} ${typeof description === 'string' ? description : ''}`;
 }
 
+interface Reading {
+  name: string;
+  words: Set<string>;
+  names: Set<string>;
+}
+
+/** A draft asks about one tool after another, in the same catalog. */
+const readings = new WeakMap<object, Reading>();
+
+function readingOf(tool: Json): Reading {
+  const key = isObject(tool) ? tool : {};
+  if (!readings.has(key)) {
+    const text = textOf(tool);
+    const words = new Set(meaningOf(text.slice(0, COMPARED_LENGTH)));
+    readings.set(key, { name: nameOf(tool), words, names: new Set(text.match(/\w(?:[\w.-]*\w)?/g)) });
+  }
+  return readings.get(key)!;
+}
+
 /**
  * The tools that a model could take these for: those nearest in their words, and any that either text names.
  * `patched` has the entries both without and with the patch.
  */
 export function siblingsOf(patched: readonly Json[], tools: readonly Json[]): Set<string> {
-  const wordsOf = (tool: Json): Set<string> => new Set(meaningOf(textOf(tool).slice(0, COMPARED_LENGTH)));
-  const namesIn = (tool: Json): Set<string> => new Set(textOf(tool).match(/\w(?:[\w.-]*\w)?/g));
-  const others = tools.map((tool) => ({ name: nameOf(tool), words: wordsOf(tool), names: namesIn(tool) }));
+  const others = tools.map(readingOf);
   const siblings = patched.flatMap((tool) => {
-    const [own, words, names] = [nameOf(tool), wordsOf(tool), namesIn(tool)];
+    const { name: own, words, names } = readingOf(tool);
     return others
       .filter(({ name }) => name !== own)
       .map((other) => {

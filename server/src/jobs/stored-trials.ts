@@ -12,6 +12,8 @@ import { workspacePath } from '../workspace/files.ts';
 import { secretsIn } from '../workspace/secrets.ts';
 import { bytesOf, kindOfTrace, wholeLines } from '../workspace/trace-reader.ts';
 
+const CAUSES: Record<string, string> = { ENOENT: 'there is no such file', EISDIR: 'it is a folder' };
+
 export interface StoredTrial {
   file: string;
   /** In its file, from 1. In a run's trace, its place in the plan. */
@@ -91,8 +93,8 @@ async function* recordsOf(
     }
   } catch (error) {
     if (error instanceof InputError) throw error;
-    const isMissing = (error as NodeJS.ErrnoException).code === 'ENOENT';
-    throw new InputError(`Cannot read ${file}: ${isMissing ? 'there is no such file' : messageOf(error)}.`);
+    const cause = CAUSES[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);
+    throw new InputError(`Cannot read ${file}: ${cause}.`);
   }
 }
 

@@ -84,8 +84,8 @@ export async function reviewTrials(
       if (given.rating !== 'concern') return given.rating;
       const rule = TRACE_OPINIONS[dimension];
       const quote = given.quote ?? '';
-      // From the end: an answer may echo the request.
-      const passage = passages[at]!.findLast(({ shown }) => findQuote(shown, quote));
+      // From the end: an answer may echo the request. A tool's name alone shows nothing.
+      const passage = passages[at]!.findLast(({ shown }) => findQuote({ ...shown, tool: undefined }, quote));
       if (!passage) return (opinions.dropped++, 'unsupported');
       const { line, tool } = passage;
       const location = { file, line, column: 1, end_line: line, end_column: 2, read_only: true };

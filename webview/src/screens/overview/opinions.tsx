@@ -45,7 +45,7 @@ export function Opinions({ job }: { job: JobView | undefined }): VNode {
           disabled={isRunning}
           onClick={() => sendToOverview({ type: 'review' })}
         >
-          Review with a model
+          {report?.subject === 'traces' ? 'Review the catalog' : 'Review with a model'}
         </Button>
       </div>
     </section>
