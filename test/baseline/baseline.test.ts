@@ -209,3 +209,20 @@ test('names and reasons stay text, and the command repeats the server without it
   for (const shown of [text, markdown])
     expect([shown.includes('\u001b'), /^\s*::/m.test(shown)]).toEqual([false, false]);
 });
+
+test('with execute, a change in what a tool returns changes a claim', async () => {
+  const call = { tool: 'find_book', arguments: { title: 'Emma' }, result_contains: ['ok'] };
+  const { init, diff, set } = shelf(
+    { tools: [tool('find_book', {}, { annotations: { readOnlyHint: true } })] },
+    { 'one.case.json': { case_id: 'finds', request: 'Find Emma', fixed_calls: [call], expected: {} } },
+  );
+  expect((await init({ scope: { execute: true } })).report.counts.claims).toMatchObject({
+    fails: 0,
+    not_evaluated: 0,
+  });
+  set({ answer: 'no' });
+  expect(rowsOf(await diff())).toEqual([
+    'regressed claim finds/fixed:find_book@fixed#1',
+    'regressed claim finds/passes@fixed#1',
+  ]);
+});

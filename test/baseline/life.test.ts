@@ -98,8 +98,9 @@ test(
       exitCode: 1,
       report: { unmeasured: [{ subject: 'read-by-id', reason: 'missing-cassette' }], changes: [] },
     });
-    writeFileSync(join(root, 'server.mjs'), 'process.exit(1);');
+    writeFileSync(join(root, 'server.mjs'), 'console.error("private words"); process.exit(1);');
     const down = await assay('baseline', 'diff', '--format', 'json');
+    expect([down.stdout, down.stderr].map((text) => text.includes('private words'))).toEqual([false, true]);
     expect({ exitCode: down.status, report: down.json() }).toMatchObject({
       exitCode: 3,
       report: { passed: false, unmeasured: [{ reason: 'start-failed' }] },

@@ -10,7 +10,7 @@ import { answersOk, declared, faulty, manifestOf, SHELF, shelf, tool } from './s
 const LEDGER = 'mcp-assay/verifications.json';
 const MANIFEST = 'mcp-eval.manifest.json';
 const outcomeOf = ({ exitCode, report }) =>
-  [exitCode, ...report.findings.flatMap(({ state, streak }) => [state, streak])].join(' ');
+  [exitCode, ...report.results.flatMap(({ state, streak }) => [state, streak])].join(' ');
 
 test('three greens in a row close a finding, a red reopens it, and an errored run changes nothing', async () => {
   const { job, set, read, write, root } = shelf(
@@ -31,7 +31,7 @@ test('three greens in a row close a finding, a red reopens it, and an errored ru
 
   set({});
   write('server.mjs', `${SHELF}// Mended otherwise\n`);
-  expect((await job(verify)).report.findings).toMatchObject([{ streak: 1, restarted: ['the server'] }]);
+  expect((await job(verify)).report.results).toMatchObject([{ streak: 1, restarted: ['the server'] }]);
   expect((await Promise.all([again(), again()])).sort()).toEqual(['0 closed 3', '0 verifying 2']);
   const closed = read(LEDGER);
   expect([await again(), read(LEDGER)]).toEqual(['0 closed 3', closed]);
@@ -56,7 +56,7 @@ test('with no case the rule decides, and what it could not have seen is not gree
     ),
   );
   expect(results.map(outcomeOf)).toEqual(['0 verifying 1', '2 open 0', '2 open 0', '2 open 0']);
-  expect(results[0].report.findings[0].was).toBe('open');
+  expect(results[0].report.results[0].was).toBe('open');
 });
 
 test('a check that cannot show the finding is refused', async () => {

@@ -1,5 +1,5 @@
 // Ask, Runs and Triage, in order, in one window of a real VS Code with a scripted model among the editor's own.
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { afterAll, beforeAll, beforeEach, describe, expect, inject, test } from 'vitest';
@@ -138,6 +138,25 @@ describe.skipIf(programs.missing)('with a model in VS Code', () => {
     });
     await button('Go to Runs').click();
     await button('Run 3 cases').waitFor();
+  });
+
+  test('a baseline is created, and a change to the source is acknowledged in the review list', async () => {
+    const FILE = 'mcp-assay/issue-tracker.baseline.json';
+    rmSync(join(example, 'mcp-assay'), { recursive: true, force: true });
+    await window.command('MCP Assay: Review Baseline');
+    await button('Compare with the baseline').click();
+    await button('Create the baseline').click();
+    await inspector.getByText('The baseline is created').waitFor();
+    const source = 'src/tools/write.ts';
+    writeFileSync(join(example, source), read(source).replace('z.string()', 'z.string().max(40)'));
+    await button('Compare again').click();
+    await inspector.getByPlaceholder('Why is this right?').fill('Ids are short.');
+    await button('Update the baseline').click();
+    await inspector.getByText('The baseline is updated').waitFor();
+    expect(JSON.parse(read(FILE)).log).toMatchObject([
+      { reason: 'Ids are short.', changes: [{ kind: 'contract' }] },
+    ]);
+    await tab('Runs');
   });
 
   test('Cancel ends a run whose model is silent, and leaves no process', async () => {

@@ -22,6 +22,10 @@ export const BaselineScope = z
       .or(z.literal(false))
       .optional()
       .describe("The probe manifest. Left out: the workspace's, if it has one. false: none."),
+    execute: z
+      .boolean()
+      .optional()
+      .describe("Send the cassettes' calls to today's server, and judge its answers."),
     surface: z.string().optional().describe('One of "surfaces" in mcp-assay.json.'),
   })
   .describe('What is measured each time.');

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { EXIT } from './errors.ts';
 import { FORMATS } from './names.ts';
 
 export const GREENS_TO_CLOSE = 3;
@@ -36,6 +37,7 @@ export const VerifyResult = z.object({
     .optional()
     .describe('Of this run. errored changes nothing.'),
   message: z.string().optional().describe('Why it is not green.'),
+  exit_code: z.literal(Object.values(EXIT)).optional().describe('If it errored: 3 where a retry may help.'),
   was: Verification.shape.state.optional().describe('The state before this run, if it had one.'),
   restarted: z.array(z.string()).optional().describe('What has changed, so that the streak started again.'),
 });
@@ -46,6 +48,6 @@ export const VerifyReport = z.object({
   format: z.literal(FORMATS.verify),
   passed: z.boolean().describe('Every run was green.'),
   file: z.string(),
-  findings: z.array(VerifyResult),
+  results: z.array(VerifyResult),
 });
 export type VerifyReport = z.infer<typeof VerifyReport>;

@@ -9,6 +9,7 @@ import { EXIT, InputError, type ExitCode } from '../formats/errors.ts';
 import type { BaselineRequest, BaselineUpdateRequest, JobContext, JobResult } from '../formats/job.ts';
 import { BASELINE_SUFFIX, FORMATS, SHARED_FOLDER } from '../formats/names.ts';
 import { count, listOf } from '../formats/words.ts';
+import { worstOf } from '../report/kind.ts';
 import { baselineOfServer, labelOf, loadBaselines, type BaselineFile } from '../workspace/baselines.ts';
 import { workspacePath } from '../workspace/files.ts';
 import { keptText, whileLocked } from '../workspace/kept-file.ts';
@@ -36,7 +37,7 @@ export async function initBaseline(
   const { root } = request;
   const scope = portable(root, request.scope);
   const met = await meet(request, context);
-  if ('gap' in met) return incomplete([met.gap], { server: met.declared });
+  if ('gap' in met) return { ...incomplete([met.gap], { server: met.declared }), error: met.error };
   const { server } = met;
   await refuseSecond(met);
   const observation = await observe(met, scope, context);
@@ -115,7 +116,7 @@ async function withObservation(
     });
   if (all.length === 0) return missing(request.server.server);
   const met = await meet(request, context);
-  if ('gap' in met) return incomplete([met.gap], { server: met.declared });
+  if ('gap' in met) return { ...incomplete([met.gap], { server: met.declared }), error: met.error };
   const kept = baselineOfServer(all, met.server);
   if (!kept) return missing(labelOf(met.server));
   const observation = await observe(met, kept.baseline.scope, context);
@@ -158,7 +159,7 @@ function incomplete(gaps: readonly Gap[], parts: Partial<BaselineReport>): Resul
     message,
     exit_code: exitCode,
   }));
-  const exitCode = Math.min(...gaps.map((gap) => gap.exitCode)) as ExitCode;
+  const exitCode = worstOf(gaps.map((gap) => gap.exitCode));
   return result(exitCode, { ...parts, status: 'incomplete', unmeasured });
 }
 
@@ -205,9 +206,9 @@ async function refuseSecond({ request, server }: Met): Promise<void> {
     );
 }
 
-function portable(root: string, { cases, manifest, surface }: BaselineScope): BaselineScope {
+function portable(root: string, { cases, manifest, ...rest }: BaselineScope): BaselineScope {
   const relative = (path: string): string => workspacePath(root, resolve(root, path)) || '.';
-  return { cases: cases && cases.map(relative), manifest: manifest && relative(manifest), surface };
+  return { cases: cases && cases.map(relative), manifest: manifest && relative(manifest), ...rest };
 }
 
 /** Two names may be one in a file's name. */

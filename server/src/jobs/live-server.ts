@@ -74,6 +74,8 @@ export class LiveServer {
   }
 
   async noteStaleBuild(): Promise<void> {
+    // The job that resolved it has built it, or has said so.
+    if (this.request.server.resolved) return;
     await nextTurn();
     const { staleBuildNote } = await import('../workspace/stale-build.ts');
     // Source that cannot be read is no reason to fail the job.

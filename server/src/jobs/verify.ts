@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import manifest from '../../../package.json' with { type: 'json' };
 import { sortedBy } from '../compare/baseline/behaviour.ts';
 import { advance, type Attempt } from '../compare/verification.ts';
-import { EXIT, InputError, type ExitCode } from '../formats/errors.ts';
+import { EXIT, InputError } from '../formats/errors.ts';
 import type { JobContext, JobResult } from '../formats/job.ts';
 import { FORMATS, SHARED_FOLDER } from '../formats/names.ts';
 import type { ProbeReport } from '../formats/probe-report.ts';
@@ -13,6 +13,7 @@ import {
   type VerifyResult,
 } from '../formats/verification.ts';
 import { shareable } from '../probe/shareable.ts';
+import { verifyExitCode } from '../report/verify.ts';
 import { labelOf } from '../workspace/baselines.ts';
 import { readTextIfPresent } from '../workspace/files.ts';
 import { keptText, parseKept, whileLocked } from '../workspace/kept-file.ts';
@@ -36,8 +37,7 @@ export async function verify(asked: VerifyRequest, context: JobContext): Promise
     throw new InputError('The finding is blank. Give RULE, RULE:TOOL or a label.');
   const ledger = await readLedger(root);
   const met = await meet(asked, context);
-  if ('gap' in met)
-    return { exitCode: met.gap.exitCode, error: `${met.gap.message} The ledger is unchanged.` };
+  if ('gap' in met) return { exitCode: met.gap.exitCode, error: `${met.error}\nThe ledger is unchanged.` };
 
   const server = labelOf(met.server);
   const request = { ...asked, ...met.request };
@@ -52,8 +52,7 @@ export async function verify(asked: VerifyRequest, context: JobContext): Promise
     evaluator: manifest.version,
   };
 
-  const findings: VerifyResult[] = [];
-  const exitCodes: ExitCode[] = [];
+  const results: VerifyResult[] = [];
   for (const [index, check] of checks.entries()) {
     const named = context.redact({ server, ...wanted[index]! });
     const decision = await check.run();
@@ -61,8 +60,12 @@ export async function verify(asked: VerifyRequest, context: JobContext): Promise
     const message = decision.result === 'green' ? undefined : decision.message;
     if (decision.result === 'errored') {
       const { state = 'open', streak = 0 } = ledger.find((each) => isSame(each, named)) ?? {};
-      findings.push({ ...shown({ ...named, state, streak }), result: 'errored', message });
-      exitCodes.push(decision.exitCode);
+      results.push({
+        ...shown({ ...named, state, streak }),
+        result: 'errored',
+        message,
+        exit_code: decision.exitCode,
+      });
       continue;
     }
     const { result } = decision;
@@ -71,24 +74,24 @@ export async function verify(asked: VerifyRequest, context: JobContext): Promise
       result,
       reason: result === 'red' ? decision.reason : undefined,
     };
-    findings.push({
+    results.push({
       ...(await record(root, { ...named, digests: { ...digests, case: check.digest }, run })),
       message,
     });
-    if (result === 'red') exitCodes.push(EXIT.failed);
   }
-  const passed = exitCodes.length === 0;
-  return {
-    exitCode: passed ? EXIT.passed : (Math.min(...exitCodes) as ExitCode),
-    report: { format: FORMATS.verify, passed, file: FILE, findings: [...findings, ...leftOut] },
+  const report = {
+    format: FORMATS.verify,
+    passed: results.every(({ result }) => result === 'green'),
+    file: FILE,
+    results: [...results, ...leftOut],
   };
+  return { exitCode: verifyExitCode(report), report };
 }
 
 /** The ledger as it is. Nothing is run. */
 export async function listVerifications(root: string): Promise<JobResult<VerifyReport>> {
-  const findings = (await readLedger(root)).map(shown);
-  const passed = findings.every(({ state }) => state !== 'open');
-  return { exitCode: EXIT.passed, report: { format: FORMATS.verify, passed, file: FILE, findings } };
+  const results = (await readLedger(root)).map(shown);
+  return { exitCode: EXIT.passed, report: { format: FORMATS.verify, passed: true, file: FILE, results } };
 }
 
 /** A model costs money, so it is asked only for a finding that is named, or if it is named itself. */

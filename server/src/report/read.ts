@@ -10,6 +10,7 @@ import { FORMATS } from '../formats/names.ts';
 import { ProbeReport } from '../formats/probe-report.ts';
 import { RunReport } from '../formats/run-report.ts';
 import { ImproveReport, TryReport } from '../formats/try-report.ts';
+import { VerifyReport } from '../formats/verification.ts';
 import { clip } from '../formats/words.ts';
 import { JsoncFile } from '../locate/jsonc.ts';
 import { parseAs } from '../locate/shape.ts';
@@ -24,6 +25,7 @@ const SHAPES: { [Each in Report as Each['format']]: z.ZodType<Each> } = {
   [FORMATS.improve]: ImproveReport,
   [FORMATS.diff]: DiffReport,
   [FORMATS.baselineDiff]: BaselineReport,
+  [FORMATS.verify]: VerifyReport,
   [FORMATS.claims]: ClaimsReport,
   [FORMATS.import]: ImportReport,
 };

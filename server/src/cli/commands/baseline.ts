@@ -23,6 +23,7 @@ interface InitOptions extends BaselineOptions {
   cases?: string[] | false;
   manifest?: string | false;
   surface?: string;
+  execute?: boolean;
 }
 
 interface UpdateOptions extends BaselineOptions {
@@ -49,10 +50,11 @@ export function addBaseline(program: Command): void {
     .option('--no-cases', 'replay no case')
     .option('--manifest <file>', `the probes (default: ${PROBE_MANIFEST_FILE}, if there is one)`)
     .option('--no-manifest', 'run only the battery')
+    .option('--execute', "send the cassettes' calls to the server, and judge its answers")
     .option('--surface <name>', 'one of "surfaces" in mcp-assay.json')
     .action((options: InitOptions) => {
-      const { cases, manifest, surface } = options;
-      const request = { ...requestOf(options), scope: { cases, manifest, surface } };
+      const { cases, manifest, surface, execute } = options;
+      const request = { ...requestOf(options), scope: { cases, manifest, surface, execute } };
       return run(options, async (context) =>
         (await import('../../jobs/baseline.ts')).initBaseline(request, context),
       );

@@ -3,12 +3,13 @@ import { PROBE_MANIFEST_FILE } from '../../formats/names.ts';
 import type { VerifyRequest } from '../../jobs/verify.ts';
 import {
   numberUpTo,
+  outOption,
   REPORT_FORMATS,
   serverRequest,
   withServerOptions,
   type ServerOptions,
 } from '../options.ts';
-import { colorsFor, exit, printText } from '../output.ts';
+import { exit } from '../output.ts';
 import { runInTerminal } from '../run.ts';
 
 interface VerifyOptions
@@ -40,9 +41,10 @@ export function addVerify(program: Command): void {
     )
     .option('--allow-mutation', 'run a case that changes data')
     .option('--allow-remote-http', 'probe a URL that is not on this machine')
+    .addOption(outOption())
     .addOption(new Option('--list', 'show the states, and run nothing').conflicts(['finding', 'case']))
     .action(async (options: VerifyOptions) => {
-      const { finding, model, maxCost, allowMutation, allowRemoteHttp, manifest, list, format } = options;
+      const { finding, model, maxCost, allowMutation, allowRemoteHttp, manifest, list } = options;
       const request = {
         ...serverRequest(options),
         finding,
@@ -53,19 +55,12 @@ export function addVerify(program: Command): void {
         allowRemoteHttp,
         manifestFile: manifest,
       };
-      const [{ listVerifications, verify }, { verifyMarkdown, verifyText }] = await Promise.all([
-        import('../../jobs/verify.ts'),
-        import('../../report/verify.ts'),
-      ]);
+      const { listVerifications, verify } = await import('../../jobs/verify.ts');
       await exit(
         await runInTerminal(
           {
             name: 'verify',
             work: (context) => (list ? listVerifications(request.root) : verify(request, context)),
-            print: (report) =>
-              printText(
-                format === 'text' ? verifyText(report, colorsFor(process.stdout)) : verifyMarkdown(report),
-              ),
             keepsTrace: !list,
           },
           options,

@@ -15,8 +15,9 @@ import { CATALOG_RULES } from '../../lint/rules/index.ts';
 import { StartFailure } from '../../mcp/start-failure.ts';
 import { contractOf } from '../../probe/contract.ts';
 import { caseErrored, caseFailed } from '../../probe/manifest/rules.ts';
-import { startFailed } from '../../probe/rules/start-failed.ts';
+import { startFailed, startFailureFinding } from '../../probe/rules/start-failed.ts';
 import { shareable } from '../../probe/shareable.ts';
+import { withoutPayloads } from '../../report/shareable.ts';
 import { loadCases } from '../../workspace/cases.ts';
 import { LiveServer } from '../live-server.ts';
 import { probe } from '../probe.ts';
@@ -49,7 +50,7 @@ const SAID_ELSEWHERE = new Set([caseFailed.id, caseErrored.id, startFailed.id]);
 export function meet(
   request: BaselineRequest,
   context: JobContext,
-): Promise<Met | { declared?: string; gap: Gap }> {
+): Promise<Met | { declared?: string; gap: Gap; error: string }> {
   return LiveServer.use(request, context, async (live) => {
     const { target } = live;
     await requireConfirmedTarget(target, context.host);
@@ -64,8 +65,10 @@ export function meet(
       };
     } catch (error) {
       if (!(error instanceof StartFailure)) throw error;
-      const { message, exitCode } = error;
-      return { declared: target.name, gap: { subject: SERVER, reason: startFailed.id, message, exitCode } };
+      // The report may go into a pull request, so the server's own words stay in the error.
+      const { message } = withoutPayloads(startFailureFinding(error));
+      const gap = { subject: SERVER, reason: startFailed.id, message, exitCode: error.exitCode };
+      return { declared: target.name, gap, error: error.message };
     }
   });
 }
@@ -112,19 +115,21 @@ function probeGaps({ findings, cases }: ProbeReport): Gap[] {
 
 async function replay(
   request: BaselineRequest,
-  { cases: files = [], surface }: BaselineScope,
+  { cases: files = [], surface, execute }: BaselineScope,
   context: JobContext,
 ): Promise<Pick<Observation, 'claims' | 'trials' | 'gaps' | 'notes'>> {
   if (files === false || (await loadCases(request.root, files)).length === 0)
     return { claims: [], trials: [], gaps: [], notes: [] };
   const { report, traces, exitCode, error } = await measure(
-    { ...request, files, surface, mode: 'replay' },
+    { ...request, files, surface, execute, mode: 'replay' },
     context,
   );
   const { trials, status, freshness } = report;
   const gaps = trials.flatMap(gapOf);
-  if (status !== 'complete' && error !== undefined)
-    gaps.push({ subject: REPLAY, reason: status, message: error, exitCode });
+  if (error !== undefined) {
+    context.emit({ type: 'note', text: error });
+    gaps.push({ subject: REPLAY, reason: status, message: 'The cases could not be replayed.', exitCode });
+  }
   const unrecorded = trials.flatMap(({ reason, case_id }) => (reason === 'missing-cassette' ? case_id : []));
   const local = trials.filter(({ cassette }) => cassette?.startsWith(`${LOCAL_FOLDER}/`)).length;
   const notes = [
@@ -146,7 +151,8 @@ async function replay(
 function gapOf(trial: TrialReport): Gap[] {
   const { outcome, reason = outcome, message = '' } = trial;
   const gap = { subject: trialId(trial), reason, message };
-  if (outcome === 'infrastructure') return [{ ...gap, exitCode: EXIT.unreachable }];
+  if (outcome === 'infrastructure')
+    return [{ ...gap, message: 'The server could not be reached for it.', exitCode: EXIT.unreachable }];
   if (outcome === 'invalid') return [{ ...gap, exitCode: EXIT.badInput }];
   return reason === 'stale-cassette' ? [{ ...gap, exitCode: EXIT.failed }] : [];
 }

@@ -7,6 +7,7 @@ import { FORMATS } from '../../formats/names.ts';
 import type { ProbeReport } from '../../formats/probe-report.ts';
 import type { RunReport } from '../../formats/run-report.ts';
 import type { ImproveReport, TryReport } from '../../formats/try-report.ts';
+import type { VerifyReport } from '../../formats/verification.ts';
 import type { Kind } from '../kind.ts';
 
 /** Every document that can be shown. A new one needs an entry below, and its shape in ../read.ts. */
@@ -18,6 +19,7 @@ export type Report =
   | ImproveReport
   | DiffReport
   | BaselineReport
+  | VerifyReport
   | ClaimsReport
   | ImportReport;
 
@@ -30,6 +32,7 @@ const KINDS: { [Each in Report as Each['format']]: () => Promise<{ kind: Kind<Ea
   [FORMATS.improve]: () => import('./try.ts'),
   [FORMATS.diff]: () => import('./diff.ts'),
   [FORMATS.baselineDiff]: () => import('./baseline.ts'),
+  [FORMATS.verify]: () => import('./verify.ts'),
   [FORMATS.claims]: () => import('./claims.ts'),
   [FORMATS.import]: () => import('./import.ts'),
 };

@@ -50,7 +50,7 @@ export function Baseline(): VNode {
         text="Accept its contract, findings, probe verdicts and claims as they are today, in a file to commit. Only what changes after that fails the gate."
         needsTrust
       >
-        <Button look="primary" icon="check" onClick={() => start('init')}>
+        <Button look="primary" onClick={() => start('init')}>
           Create the baseline
         </Button>
       </EmptyState>

@@ -107,7 +107,6 @@ export function Review({ job, report }: { job: JobView; report: BaselineReport }
         {isMeasured && (
           <Button
             look="primary"
-            icon="check"
             title="Measures again, and writes the baseline if these are still all the changes"
             disabled={blank.length > 0}
             onClick={() =>
@@ -124,7 +123,9 @@ export function Review({ job, report }: { job: JobView; report: BaselineReport }
       {job.finished?.error !== undefined && (
         <p class="baseline-change" role="alert">
           <Icon name="warning" />
-          Nothing was written, as the changes are no longer those that you reviewed. This is the list now.
+          {isMeasured
+            ? 'Nothing was written, as the changes are no longer those that you reviewed. This is the list now.'
+            : visible(job.finished.error)}
         </p>
       )}
       <ul>
