@@ -188,3 +188,11 @@ test("a parameter's description is drafted, after an answer that was no JSON", a
   expect(change).toMatchObject({ pointer, after: 'The number printed on the bill.' });
   expect(change.patch.edits[0].new_text).toContain('printed on the bill');
 });
+
+test('a model that answers in prose has drafted its first full paragraph', async () => {
+  const text = 'Shows one bill, with what it charges and when it is due.';
+  const draft = () =>
+    `Here is the new description of the tool that you asked for:\n\n${text}\n\nWhen to use it:\n- Often.`;
+  const { report } = await shop([], { draft }).job('describe', { tool: 'get_invoice' });
+  expect(report.candidates.map(({ changes }) => changes[0].after)).toEqual([text]);
+});

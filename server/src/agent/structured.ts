@@ -15,6 +15,8 @@ export interface Question<T> {
   shape: z.ZodType<T>;
   /** The request shows the whole shape, so the schema is left out: a small model would copy it. */
   showsShape?: boolean;
+  /** The value that an answer in plain paragraphs comes to, where it can have one. */
+  fromProse?(paragraphs: string[]): unknown;
 }
 
 export type Structured<T> =
@@ -44,6 +46,8 @@ export async function askForJson<T>(model: Model, question: Question<T>): Promis
     const isCut = answer.turn.stop === 'length';
     const read = readJson(answer.turn.text, question.shape, !isCut);
     if ('value' in read) return read;
+    const prose = question.shape.safeParse(question.fromProse?.(paragraphsOf(answer.turn.text, isCut)));
+    if (question.fromProse && prose.success) return { value: prose.data };
     fault = isCut ? 'It was cut off for its length, so be briefer.' : read.fault;
   }
   const error = `${model.id} gave no usable answer in ${ATTEMPTS} attempts. The last: ${fault}`;
@@ -66,7 +70,7 @@ export function readJson<T>(
   shape: z.ZodType<T>,
   mayBeUnclosed: boolean = true,
 ): { value: T } | { fault: string } {
-  const text = answer.replace(/^\s*<think>[^]*?(?:<\/think>|$)/, '');
+  const text = withoutThoughts(answer);
   const pieces = bracketed(text, mayBeUnclosed);
   const values = pieces.map(repaired).filter((value) => value !== undefined);
   // A list may come as one object after another.
@@ -78,6 +82,18 @@ export function readJson<T>(
   const [longest] = values.toSorted((a, b) => JSON.stringify(b).length - JSON.stringify(a).length);
   if (longest === undefined) return { fault: 'It held no JSON.' };
   return { fault: clip(z.prettifyError(shape.safeParse(longest).error!).replace(/\s+/g, ' '), 400) };
+}
+
+/** Those that are whole, and neither code nor JSON. */
+function paragraphsOf(answer: string, isCut: boolean): string[] {
+  const paragraphs = withoutThoughts(answer)
+    .trim()
+    .split(/\n\s*\n/);
+  return paragraphs.slice(0, isCut ? -1 : undefined).filter((text) => !/```|^\s*[[{"]|"\s*:/.test(text));
+}
+
+function withoutThoughts(answer: string): string {
+  return answer.replace(/^\s*<think>[^]*?(?:<\/think>|$)/, '');
 }
 
 /** The outermost bracketed stretches of a text. */

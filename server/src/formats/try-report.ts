@@ -101,7 +101,7 @@ export const Candidate = z.object({
   name: z.string().describe('Its arm in the plan, such as "candidate-1".'),
   overlay: Overlay,
   changes: z.array(Change),
-  findings: z.array(Finding).describe('What lint finds with it, and not without.'),
+  findings: z.array(Finding).describe('What lint finds in its text, or elsewhere only with it.'),
   rejected: z.string().optional().describe('Why it is not worth a trial.'),
 });
 export type Candidate = z.infer<typeof Candidate>;

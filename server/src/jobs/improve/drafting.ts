@@ -21,6 +21,7 @@ const MOST = { problems: 8, examples: 8, siblings: 10, parameters: 40 };
 const LONGEST = { entry: 6000, sibling: 300, line: 500 };
 /** A text that repeats so many words of a request in a row was written for that request alone. */
 const COPIED_WORDS = 7;
+const SHORTEST_PROSE_WORDS = 8;
 
 const SYSTEM = `You write the descriptions that an AI model reads to choose and call the tools of an MCP server.
 A good description says what the thing does or means, when to use it and when to use a similar tool instead, and the formats that it needs.
@@ -84,13 +85,20 @@ export class Subject {
       `Write ${amount === 1 ? 'a new description' : `${amount} new descriptions, each different,`} for ${what}, in ${path.length > 1 ? 'one or two' : 'two to four'} sentences.`,
       `Answer as ${JSON.stringify({ descriptions: Array.from({ length: amount }, () => '…') })}`,
     ];
-    return { system: SYSTEM, request: parts.filter(Boolean).join('\n\n'), shape: Drafts, showsShape: true };
+    return {
+      system: SYSTEM,
+      request: parts.filter(Boolean).join('\n\n'),
+      shape: Drafts,
+      showsShape: true,
+      fromProse,
+    };
   }
 
   /** Those with the fewest new findings first. `requests` are those that the drafting model saw. */
   candidates(texts: readonly string[], amount: number, requests: readonly string[] = []): Candidate[] {
     const identityOf = ({ rule, pointer }: Finding): string => `${rule} ${pointer}`;
-    const known = new Set(this.findings.map(identityOf));
+    // Whatever is found in the text is the draft's own, though the old text had a fault of that kind too.
+    const known = new Set(this.findings.filter(({ pointer }) => pointer !== this.pointer).map(identityOf));
     const drafted = [...new Set(texts)].slice(0, amount).map((text) => {
       const overlay = overlayOfPatch(this.entry, [{ op: 'set', pointer: this.pointer, value: text }]);
       const findings = this.lint(withOverlay(this.catalog, overlay))
@@ -124,6 +132,13 @@ export class Subject {
   private lint(catalog: Catalog): Finding[] {
     return applyPolicy(this.linter.lint(catalog), this.config).findings;
   }
+}
+
+/** A small model often just writes the description. A greeting or a lead-in is none. */
+function fromProse(paragraphs: readonly string[]): z.infer<typeof Drafts> {
+  const isDescription = (text: string): boolean =>
+    /\.\s*$/.test(text) && wordsOf(text).length >= SHORTEST_PROSE_WORDS && !/^I\b/.test(text);
+  return { descriptions: paragraphs.filter(isDescription).slice(0, 1) };
 }
 
 function parameterText(schema: Json | undefined): string {

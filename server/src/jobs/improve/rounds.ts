@@ -223,7 +223,7 @@ function bestOf(candidates: readonly Tried[]): Tried | undefined {
 }
 
 function conclusionOf(confirmation: Comparison | undefined, winnable: number): Conclusion {
-  const heldOut = `On the held-out cases: ${confirmation?.summary}`;
+  const heldOut = `The winner was tried on held-out cases. ${confirmation?.summary}`;
   if (confirmation?.verdict === 'helps') return { outcome: 'confirmed', summary: heldOut };
   if (confirmation && (confirmation.leaning === 'worse' || confirmation.harms.length > 0))
     return { outcome: 'refuted', summary: `${heldOut} Keep the text that you have.` };
