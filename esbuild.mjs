@@ -30,7 +30,12 @@ await Promise.all([
   // Split, so that a command loads only the code that it runs.
   build({
     ...node,
-    entryPoints: { cli: 'server/src/cli/main.ts', worker: 'server/src/worker/main.ts' },
+    entryPoints: {
+      cli: 'server/src/cli/main.ts',
+      worker: 'server/src/worker/main.ts',
+      // Only a runner builds the actions' steps, so that no package carries them.
+      ...(process.argv.includes('--action') && { action: 'server/src/action/main.ts' }),
+    },
     outdir: 'dist',
     chunkNames: 'chunks/[name]-[hash]',
     format: 'esm',

@@ -24,10 +24,10 @@ function isInstalled([name, version]) {
 }
 
 /** Installs what is missing, then builds. Exits if a step fails. */
-export function installAndBuild() {
+export function installAndBuild(...buildFlags) {
   const installed = Object.entries(readJson('package.json').devDependencies).every(isInstalled);
   const status =
     (installed ? 0 : npm('ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund')) ||
-    node(['esbuild.mjs']);
+    node(['esbuild.mjs', ...buildFlags]);
   if (status !== 0) process.exit(status);
 }

@@ -6,7 +6,7 @@ import { projectRoot } from './support/cli.ts';
 
 // A folder imports from its own layer or a later one.
 const LAYERS = [
-  ['client', 'cli', 'lsp', 'worker'],
+  ['client', 'cli', 'lsp', 'worker', 'action'],
   ['jobs'],
   ['transcripts'],
   ['workspace', 'mcp', 'probe', 'agent'],
