@@ -9,6 +9,7 @@ import { DiffReport } from '../server/src/formats/diff.ts';
 import { DraftReport, ReviewReport, SavedCaseReport } from '../server/src/formats/drafting.ts';
 import { JobEvent } from '../server/src/formats/events.ts';
 import { FindingsReport } from '../server/src/formats/finding.ts';
+import { GateReport, PublishReport } from '../server/src/formats/gate.ts';
 import { ImportReport } from '../server/src/formats/import-report.ts';
 import { Overlay } from '../server/src/formats/overlay.ts';
 import { ProbeManifest } from '../server/src/formats/probe-manifest.ts';
@@ -39,6 +40,8 @@ const SCHEMAS: Record<string, z.ZodType> = {
   'improve-report': ImproveReport,
   claims: ClaimsReport,
   diff: DiffReport,
+  gate: GateReport,
+  publish: PublishReport,
   baseline: Baseline,
   'baseline-diff': BaselineReport,
   'baseline-status': BaselineStatus,

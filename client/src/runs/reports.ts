@@ -1,12 +1,8 @@
+import { compareTrials, differingConditions, modelsOf } from '../../../server/src/compare/runs/trials.ts';
 import { EXIT, messageOf } from '../../../server/src/formats/errors.ts';
 import type { EventBody, JobEvent } from '../../../server/src/formats/events.ts';
-import type {
-  ComparedCase,
-  Comparison,
-  OutcomeCounts,
-  PastRun,
-} from '../../../server/src/formats/inspector/runs.ts';
-import type { Environment, RunReport, TrialReport } from '../../../server/src/formats/run-report.ts';
+import type { ComparedCase, Comparison, PastRun } from '../../../server/src/formats/inspector/runs.ts';
+import type { RunReport, TrialReport } from '../../../server/src/formats/run-report.ts';
 import { groupBy } from '../../../server/src/formats/groups.ts';
 import * as words from '../../../server/src/report/run-summary.ts';
 import { runExitCode } from '../../../server/src/report/run-verdict.ts';
@@ -14,17 +10,6 @@ import { readPastRun } from '../../../server/src/workspace/past-runs.ts';
 
 const NAMED_ROUTES = 4;
 const CHANGES = ['worse', 'better', 'unmeasured', 'same'];
-const CONDITIONS: [string, (environment: Environment) => unknown][] = [
-  ['the mode', ({ mode }) => mode],
-  ['the models', ({ models }) => models.map(({ id }) => id).sort()],
-  ['the catalog', ({ catalog_digests }) => catalog_digests],
-  ['the prompt', ({ prompt_digests }) => prompt_digests],
-  ['the version of a suite', ({ suites }) => suites],
-  ['the fixtures', ({ fixtures }) => fixtures],
-];
-
-const modelsOf = ({ trials }: RunReport): string[] =>
-  [...new Set(trials.map(({ model }) => model))].filter((model) => model !== 'fixed' && model !== 'none');
 
 export function describe(name: string, report: RunReport): PastRun {
   const { environment, summary } = report;
@@ -83,35 +68,15 @@ export function compare(names: [string, string], before: RunReport, after: RunRe
   const cases = [...new Set([...next.keys(), ...old.keys()])]
     .map((id) => compareCase(id, old.get(id) ?? [], next.get(id) ?? []))
     .sort((a, b) => CHANGES.indexOf(a.change) - CHANGES.indexOf(b.change));
-  const differences = CONDITIONS.filter(
-    ([, read]) => JSON.stringify(read(before.environment)) !== JSON.stringify(read(after.environment)),
-  ).map(([what]) => what);
   return {
     before: describe(names[0], before),
     after: describe(names[1], after),
-    differences,
+    differences: differingConditions(before, after),
     left_out,
     cases,
   };
 }
 
 function compareCase(case_id: string, old: TrialReport[], next: TrialReport[]): ComparedCase {
-  const [before, after] = [countsOf(old), countsOf(next)];
-  const share = ({ passed = 0, failed = 0 }: OutcomeCounts): number => passed / (passed + failed);
-  const gain = share(after) - share(before);
-  const reasonIn = (trials: TrialReport[]): string | undefined =>
-    (trials.find(({ outcome }) => outcome === 'failed') ?? trials.find(({ reason }) => reason))?.reason;
-  return {
-    case_id,
-    before,
-    after,
-    reasons: [reasonIn(old), reasonIn(next)],
-    change: Number.isNaN(gain) ? 'unmeasured' : gain > 0 ? 'better' : gain < 0 ? 'worse' : 'same',
-  };
-}
-
-function countsOf(trials: TrialReport[]): OutcomeCounts {
-  const counts: OutcomeCounts = {};
-  for (const { outcome } of trials) counts[outcome] = (counts[outcome] ?? 0) + 1;
-  return counts;
+  return { case_id, ...compareTrials(old, next) };
 }

@@ -36,6 +36,7 @@ export function estimate(
   models: readonly BilledModel[],
   capUsd: number,
   onEstimate?: OnEstimate,
+  shards = 1,
 ): Spending {
   let likely = NOTHING;
   let room = NOTHING;
@@ -68,13 +69,13 @@ export function estimate(
     }
   }
   const needed = sum([likely, room]);
-  const least_cap_usd = Math.ceil(needed.usd * 100) / 100;
+  const least_cap_usd = Math.ceil(needed.usd * shards * 100) / 100;
   onEstimate?.({ cost_usd: likely.usd, tokens, least_cap_usd });
   if (needed.usd > capUsd) {
     const cap = least_cap_usd.toFixed(2);
     throw new InputError(
       `This run will cost about ${dollars(likely.usd)}, and a request reserves up to ${dollars(room.usd)}, ` +
-        `which is over the cap of ${dollars(capUsd)}. Nothing was spent. ${advice({ terminal: `Pass --max-cost ${cap}`, editor: `Raise the cap to $${cap}` })}, or run fewer trials.`,
+        `which is over ${shards > 1 ? "this shard's part of the cap," : 'the cap of'} ${dollars(capUsd)}. Nothing was spent. ${advice({ terminal: `Pass --max-cost ${cap}`, editor: `Raise the cap to $${cap}` })}, or run fewer trials.`,
     );
   }
   if (needed.tokens > TOKEN_CAP) {

@@ -69,6 +69,8 @@ export interface ModelOptions {
   config: Config;
   /** US dollars. */
   maxCost?: number;
+  /** Each of so many shards gets an equal part of the cap. */
+  shard?: { count: number };
   /** The most requests that one model has under way. */
   concurrency?: number;
   retries?: number;

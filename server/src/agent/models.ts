@@ -1,4 +1,5 @@
 import { InputError } from '../formats/errors.ts';
+import { DEFAULT_CAP_USD } from '../formats/limits.ts';
 import { DEFAULT_MODEL, EDITOR_PREFIX } from '../formats/names.ts';
 import type { Price } from '../formats/run-config.ts';
 import { isLoopback } from '../probe/safety.ts';
@@ -20,7 +21,8 @@ export const openModels: OpenModels = async (specs, options, context) => {
   const dotEnv = await readDotEnv(options.root);
   const listed = firstSet(['EVAL_MODELS'], process.env) ?? firstSet(['EVAL_MODELS'], dotEnv);
   const ids = [specs.join(), listed?.value ?? '', DEFAULT_MODEL].map(idsIn).find((list) => list.length > 0)!;
-  const budget = new Budget(options.maxCost);
+  const shards = options.shard?.count ?? 1;
+  const budget = new Budget((options.maxCost ?? DEFAULT_CAP_USD) / shards);
   const list: EndpointModel[] = [];
   const draftId = options.draftModel ?? ids[0]!;
   for (const id of new Set([...ids, draftId])) {
@@ -39,7 +41,7 @@ export const openModels: OpenModels = async (specs, options, context) => {
   return {
     list: list.slice(0, ids.length),
     drafter: list.find(({ id }) => id === draftId)!,
-    estimate: (plan, onEstimate) => estimate(plan, list, budget.capUsd, onEstimate),
+    estimate: (plan, onEstimate) => estimate(plan, list, budget.capUsd, onEstimate, shards),
     spent: () => budget.spent(),
   };
 };

@@ -10,11 +10,14 @@ import { addCorpus } from './commands/corpus.ts';
 import { addDiff } from './commands/diff.ts';
 import { addDraft, addReview, addSaveCase } from './commands/drafting.ts';
 import { addExplain } from './commands/explain.ts';
+import { addGate } from './commands/gate.ts';
 import { addImport } from './commands/import.ts';
 import { addInit } from './commands/init.ts';
 import { addLint } from './commands/lint.ts';
 import { addLsp } from './commands/lsp.ts';
+import { addMerge } from './commands/merge.ts';
 import { addProbe } from './commands/probe.ts';
+import { addPublish } from './commands/publish.ts';
 import { addRecord } from './commands/record.ts';
 import { addReport } from './commands/report.ts';
 import { addRun } from './commands/run.ts';
@@ -45,6 +48,9 @@ for (const addCommand of [
   addRun,
   addTry,
   addImprove,
+  addMerge,
+  addGate,
+  addPublish,
   addClaim,
   addRecord,
   addImport,

@@ -10,8 +10,10 @@ import { InputError } from '../formats/errors.ts';
 import type { Finding } from '../formats/finding.ts';
 import { FORMATS } from '../formats/names.ts';
 import type { CaseResult, ProbeReport } from '../formats/probe-report.ts';
+import type { RunReport } from '../formats/run-report.ts';
 import { count } from '../formats/words.ts';
 import { diffContracts, paired, type Contract } from './contract.ts';
+import { runDifferences } from './runs/diff.ts';
 
 export interface DiffGates {
   failOnRegression?: boolean;
@@ -22,19 +24,24 @@ export interface DiffGates {
   excludeLatency?: boolean;
 }
 
-/** A catalog, or a probe report with the catalog that it holds. */
+/** A catalog, a run, or a probe report with the catalog that it holds. */
 export interface Compared {
   contract?: Contract;
   probe?: ProbeReport;
+  run?: RunReport;
 }
 
-type Differences = Omit<DiffReport, 'format' | 'passed' | 'gates'>;
+export type Differences = Omit<DiffReport, 'format' | 'passed' | 'gates'>;
 
 export function diffOf(before: Compared, after: Compared, asked: DiffGates): DiffReport {
   const differences: Differences = {
     ...(before.probe && after.probe && probeDifferences(before.probe, after.probe, asked)),
+    ...(before.run && after.run && runDifferences(before.run, after.run)),
     catalog: before.contract && after.contract && diffContracts(before.contract, after.contract),
   };
+  const { cases } = differences;
+  const amounts = VERDICTS.map((each) => [each, cases?.filter(({ verdict }) => verdict === each).length]);
+  differences.summary = cases && (Object.fromEntries(amounts) as Record<Verdict, number>);
   const gates = gatesOf(differences, asked);
   return { format: FORMATS.diff, passed: gates.every(({ passed }) => passed), gates, ...differences };
 }
@@ -50,10 +57,8 @@ function probeDifferences(before: ProbeReport, after: ProbeReport, asked: DiffGa
       current_reason: is?.reason,
     }),
   );
-  const amounts = VERDICTS.map((each) => [each, cases.filter(({ verdict }) => verdict === each).length]);
   const hasFindings = before.converted_from === undefined && after.converted_from === undefined;
   return {
-    summary: Object.fromEntries(amounts) as Record<Verdict, number>,
     cases,
     findings: hasFindings ? findingChanges(before.findings, after) : undefined,
     readiness: readinessOf(before, after, asked.excludeLatency ?? false),
@@ -102,7 +107,7 @@ function readinessOf(
 }
 
 function gatesOf(
-  { summary, cases = [], findings = [], readiness, catalog }: Differences,
+  { summary, cases = [], findings = [], readiness, catalog, runs }: Differences,
   asked: DiffGates,
 ): Gate[] {
   const gates: Gate[] = [];
@@ -110,6 +115,7 @@ function gatesOf(
     gates.push({ gate, passed: amount === 0, message: count(amount, noun) });
   const tally = (gate: string): Record<Verdict, number> => {
     if (summary) return summary;
+    if (runs) throw new InputError(`The runs are not comparable: ${runs.differs}.`);
     throw new InputError(
       `--${gate} compares two probe reports or two runs. For catalogs, use --fail-on-breaking.`,
     );
@@ -126,6 +132,8 @@ function gatesOf(
   if (asked.failOnChange) counting('fail-on-change', tally('fail-on-change').changed, 'changed failure');
   if (asked.failOnRemoval) counting('fail-on-removal', tally('fail-on-removal').removed, 'removed case');
   if (asked.failOnBreaking) {
+    if (runs)
+      throw new InputError('--fail-on-breaking compares catalogs or probe reports. A run holds no catalog.');
     if (!catalog)
       throw new InputError('--fail-on-breaking needs a catalog on both sides, and one report holds none.');
     counting(

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { FORMATS } from './names.ts';
+import { OutcomeCounts, RunsDiff } from './run-diff.ts';
 
 export const IMPACTS = ['breaking', 'review', 'additive', 'compatible'] as const;
 export type Impact = (typeof IMPACTS)[number];
@@ -40,7 +41,10 @@ export type Verdict = (typeof VERDICTS)[number];
 
 export const CaseChange = z.object({
   id: z.string(),
-  probe: z.string(),
+  probe: z.string().optional().describe('In a probe report: its kind.'),
+  model: z.string().optional().describe('In a run.'),
+  baseline_trials: OutcomeCounts.optional(),
+  current_trials: OutcomeCounts.optional(),
   verdict: z
     .enum(VERDICTS)
     .describe('changed: it fails both times, for another reason. errored: it could not be judged now.'),
@@ -66,7 +70,7 @@ export const Gate = z.object({
 });
 export type Gate = z.infer<typeof Gate>;
 
-/** What `diff` prints for two catalogs or probe reports. */
+/** What `diff` prints for two catalogs, probe reports or runs. */
 export const DiffReport = z.object({
   format: z.literal(FORMATS.diff),
   passed: z.boolean().describe('Every gate that was asked for.'),
@@ -87,6 +91,7 @@ export const DiffReport = z.object({
       exclude_latency: z.boolean(),
     })
     .optional(),
+  runs: RunsDiff.optional(),
   catalog: ContractDiff.optional().describe('Missing unless both sides hold a catalog.'),
 });
 export type DiffReport = z.infer<typeof DiffReport>;

@@ -89,6 +89,8 @@ export interface RunRequest extends ServerRequest {
   skipUnavailable?: boolean;
   models?: string[];
   repeat?: number;
+  /** Only this part of the selection, from 1, with its part of the cap. */
+  shard?: { index: number; count: number };
   /** Replay: send the recorded calls to today's server. */
   execute?: boolean;
   /** Replay: an older cassette fails the run. */

@@ -55,7 +55,9 @@ export const FORMATS = {
   corpusTargets: 'mcp-assay.corpus-targets/1',
   corpusVerification: 'mcp-assay.corpus-verification/1',
   diff: 'mcp-assay.diff/1',
+  gate: 'mcp-assay.gate/1',
   import: 'mcp-assay.import/1',
+  publish: 'mcp-assay.publish/1',
   rules: 'mcp-assay.rules/1',
   review: 'mcp-assay.review/1',
   draft: 'mcp-assay.draft/1',
@@ -137,6 +139,9 @@ export const PARTITIONS = [
   'capability-fallback',
 ] as const;
 export type Partition = (typeof PARTITIONS)[number];
+
+export const RISKS = ['destructive', 'mutating', 'id-confusion', 'path', 'payload', 'pagination'] as const;
+export type Risk = (typeof RISKS)[number];
 
 export const FAULT_KINDS = [
   'transient_error_once',

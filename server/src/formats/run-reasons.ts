@@ -58,6 +58,15 @@ export function isSevere({ reason }: { reason?: RunReason }): boolean {
   return reason !== undefined && SEVERE_REASONS.includes(reason);
 }
 
+/** The flags or the mode leave the trial out, and nothing went wrong. */
+export function isLeftOutOnPurpose({ reason }: { reason?: RunReason }): boolean {
+  return reason === 'unavailable' || reason === 'needs-mutation' || reason === 'not-observable';
+}
+
+export function isMeasured({ outcome }: { outcome: Outcome }): boolean {
+  return outcome === 'passed' || outcome === 'failed';
+}
+
 export const RATE_NAMES = [
   'completion',
   'unaided',

@@ -2,8 +2,9 @@ import * as z from 'zod';
 import { Check } from './claims.ts';
 import { Finding } from './finding.ts';
 import { JsonRecord } from './matcher.ts';
-import { FORMATS, OUTCOMES, RUN_MODES } from './names.ts';
+import { FORMATS, OUTCOMES, RISKS, RUN_MODES } from './names.ts';
 import { RATE_NAMES, RUN_REASONS, type RunReason } from './run-reasons.ts';
+import { Selection, Shard } from './run-selection.ts';
 import { Usage } from './trial.ts';
 
 // A report holds no tool result and no answer: it gives their lines in the cassette.
@@ -113,6 +114,7 @@ export const Environment = z.object({
     .describe(`Each is ${unknown}`),
   surfaces: z.array(z.string()),
   catalog_digests: z.array(z.string()),
+  catalog_tokens: z.int().optional().describe('An estimate of what the tools add to every request.'),
   prompt_digests: z.array(z.string()),
   suites: z.array(z.object({ name: z.string(), version: z.string().nullable() })),
   fixtures: z.array(z.object({ name: z.string(), version: z.string().nullable() })),
@@ -137,8 +139,6 @@ export const Tally = z.object({
 });
 export type Tally = z.infer<typeof Tally>;
 
-export const RISKS = ['destructive', 'mutating', 'id-confusion', 'path', 'payload', 'pagination'] as const;
-
 export const RiskyRoutes = z.object({
   routes: z.int().describe('All that are known.'),
   high_risk: z.int(),
@@ -149,6 +149,7 @@ export const RiskyRoutes = z.object({
   uncovered: z
     .array(z.object({ route: z.string(), risks: z.array(z.enum(RISKS)), exercised: z.boolean() }))
     .describe('No selected case expects them. The riskiest 200.'),
+  exercised_routes: z.array(z.string()).describe('Their names, sorted.'),
   not_exercised: z.array(z.string()).describe('Declared, but never answered by a server.'),
 });
 export type RiskyRoutes = z.infer<typeof RiskyRoutes>;
@@ -176,6 +177,8 @@ export const RunReport = z.object({
   status: z.enum(['running', 'complete', 'incomplete', 'failed']).describe('Of the run, not of its cases.'),
   message: z.string().optional().describe('Why it is incomplete or failed.'),
   environment: Environment,
+  selection: Selection.optional().describe('Missing if the run ended before it had chosen its cases.'),
+  shard: Shard.optional().describe('The report holds only this part of the selection.'),
   severe: z.array(
     TrialReport.pick({
       case_id: true,
@@ -198,6 +201,7 @@ export const RunReport = z.object({
       catalog_checked: z
         .boolean()
         .describe("false: today's catalog was not at hand, so a cassette may be stale."),
+      oldest: z.string().optional().describe('When the oldest cassette that was used was recorded.'),
       max_age_days: z.number().optional(),
       expired: z.array(z.string()).describe('The cassettes that are older than that.'),
     })

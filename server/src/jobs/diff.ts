@@ -17,20 +17,24 @@ export interface DiffRequest extends DiffGates {
 }
 
 /** Every report names its format among its first members. */
-const REPORT_FORMAT = /"(?:format|schema)"\s*:\s*"(?:mcp-assay\.(?!catalog\/)|mcpeval\.)/;
+const REPORT_FORMAT = /"(?:format|schema)"\s*:\s*"(?:mcp-assay\.(?!catalog\/)(run\/)?|mcpeval\.)/;
 
 export async function diff(request: DiffRequest): Promise<JobResult<DiffReport>> {
   if (request.before === '-' && request.after === '-') throw new InputError('Only one side can be "-".');
   const before = await read(request.root, request.before);
   const after = await read(request.root, request.after);
-  if (!(before.probe && after.probe) && !(before.contract && after.contract))
+  if (!before.run !== !after.run) {
+    const [run, other] = before.run ? [request.before, request.after] : [request.after, request.before];
+    throw new InputError(`${run} is a run and ${other} is none, so they cannot be compared.`);
+  }
+  if (!before.run && !(before.probe && after.probe) && !(before.contract && after.contract))
     throw new InputError(
       `${before.probe ? request.before : request.after} holds no catalog to compare with the other file.`,
     );
   refuseOtherServer(before, after);
   const report = diffOf(before, after, request);
-  const unjudged =
-    report.gates.length > 0 && (after.probe?.incomplete !== undefined || report.summary?.errored);
+  const isCutShort = after.run ? after.run.status !== 'complete' : after.probe?.incomplete !== undefined;
+  const unjudged = report.gates.length > 0 && (isCutShort || report.summary?.errored);
   if (!unjudged) return { exitCode: report.passed ? EXIT.passed : EXIT.failed, report };
   return {
     exitCode: EXIT.unreachable,
@@ -48,6 +52,8 @@ function refuseOtherServer({ probe: before }: Compared, { probe: after }: Compar
 
 async function read(root: string, name: string): Promise<Compared> {
   const text = name === '-' ? await textOfStream(process.stdin) : await readText(resolve(root, name), name);
+  if (REPORT_FORMAT.exec(text)?.[1] === 'run/')
+    return { run: (await import('../report/run-read.ts')).readRunReport(name, text) };
   if (REPORT_FORMAT.test(text)) {
     const probe = (await import('../report/probe-read.ts')).readProbeReport(name, text);
     return { probe, contract: probe.catalog };

@@ -1,7 +1,7 @@
 import manifest from '../../../package.json' with { type: 'json' };
 import type { RunMode } from '../formats/names.ts';
 import type { Environment, TrialReport } from '../formats/run-report.ts';
-import type { Trace } from './trace.ts';
+import type { Outline } from '../formats/run-selection.ts';
 
 /** What only the job knows of a run. The rest is read from the traces. */
 export interface RunSetting {
@@ -13,6 +13,7 @@ export interface RunSetting {
   server?: { name?: string; version?: string; protocol?: string; artifact?: string };
   suites?: readonly { name: string; version?: string | number }[];
   capUsd?: number;
+  catalogTokens?: number;
 }
 
 const LIBRARIES = ['@modelcontextprotocol/client', '@anthropic-ai/sdk', 'openai'];
@@ -36,7 +37,7 @@ function versioned({
 export function environmentOf(
   setting: RunSetting,
   trials: readonly TrialReport[],
-  traces: readonly Trace[],
+  traces: readonly Outline[],
 ): Environment {
   const { mode, executed = false } = setting;
   const starts = traces.flatMap(({ start }) => start ?? []);
@@ -60,6 +61,7 @@ export function environmentOf(
     },
     surfaces: distinct(starts.map(({ surface }) => surface)),
     catalog_digests: distinct(starts.map(({ digests }) => digests.catalog)),
+    catalog_tokens: setting.catalogTokens,
     prompt_digests: distinct(starts.map(({ digests }) => digests.prompt)),
     suites: distinct(setting.suites?.map(versioned) ?? []),
     fixtures: distinct(starts.map(({ fixture }) => fixture && versioned(fixture))),
@@ -75,7 +77,7 @@ export function environmentOf(
   };
 }
 
-function modelOf(id: string, traces: readonly Trace[]): Environment['models'][number] {
+function modelOf(id: string, traces: readonly Outline[]): Environment['models'][number] {
   const own = traces.filter(({ start }) => start?.model === id);
   const reported = distinct(own.flatMap(({ turns }) => turns.map(({ model_id }) => model_id)));
   return {

@@ -6,7 +6,7 @@ import { rounded, sum } from './tally.ts';
 import { parsed } from './text.ts';
 import { isSameCall, succeeded, type Exchange, type Payload, type Trace } from './trace.ts';
 
-export function costOf(turns: readonly ModelTurn[]): number | null {
+export function costOf(turns: readonly Pick<ModelTurn, 'cost_usd'>[]): number | null {
   if (turns.some(({ cost_usd }) => cost_usd === null)) return null;
   return rounded(
     sum(turns, ({ cost_usd }) => cost_usd!),

@@ -105,6 +105,7 @@ export function riskyRoutesOf(
     uncovered: uncovered
       .slice(0, MOST_LISTED)
       .map(({ route, risks }) => ({ route, risks, exercised: exercised.has(route) })),
+    exercised_routes: risky.flatMap(({ route }) => (exercised.has(route) ? route : [])).sort(),
     not_exercised: risky
       .map(({ route }) => route)
       .filter((route) => declared.has(route) && !exercised.has(route)),

@@ -4,12 +4,13 @@ import type { Json } from '../formats/json.ts';
 import { FORMATS } from '../formats/names.ts';
 import { SEVERE_REASONS } from '../formats/run-reasons.ts';
 import type { RunReport, RunUsage, TrialReport } from '../formats/run-report.ts';
+import type { Outline } from '../formats/run-selection.ts';
 import type { TrialEvent } from '../formats/trial.ts';
 import { environmentOf, type RunSetting } from './environment.ts';
 import { costOf } from './metrics.ts';
 import { riskyRoutesOf } from './risky-routes.ts';
 import { groupBy, sum, tallyOf } from './tally.ts';
-import { readTrace, type Trace } from './trace.ts';
+import { readTrace } from './trace.ts';
 
 export interface RunParts extends RunSetting {
   /** By default "complete", or "incomplete" if a trial was cancelled or met the spending cap. */
@@ -20,6 +21,8 @@ export interface RunParts extends RunSetting {
   trials?: readonly TrialReport[];
   /** The events of the trials that ran. */
   traces?: readonly (readonly TrialEvent[])[];
+  /** In place of `traces`, where only these are left. */
+  outlines?: readonly Outline[];
   /** The selected cases. */
   cases?: readonly Case[];
   /** A tool's entry for each route, under the route's name. Left out if the routes are not known. */
@@ -38,7 +41,7 @@ export function buildRunReport(parts: RunParts): RunReport {
     format: FORMATS.run,
     status: parts.status ?? (stopped ? 'incomplete' : 'complete'),
     message: parts.message ?? stopped?.message,
-    environment: environmentOf(parts, trials, traces),
+    environment: environmentOf(parts, trials, parts.outlines ?? traces),
     severe: SEVERE_REASONS.flatMap((severe) => trials.filter(({ reason }) => reason === severe)).map(
       ({ case_id, model, repeat, reason, message, violations }) => ({
         case_id,
@@ -55,12 +58,12 @@ export function buildRunReport(parts: RunParts): RunReport {
     by_repeat: by(({ repeat }) => String(repeat)),
     findings: [...findings],
     risky_routes: parts.routes ? riskyRoutesOf(parts.routes, parts.cases ?? [], traces) : null,
-    usage: usageOf(traces),
+    usage: usageOf(parts.outlines ?? traces),
     trials: [...trials],
   };
 }
 
-function usageOf(traces: readonly Trace[]): RunUsage {
+function usageOf(traces: readonly Outline[]): RunUsage {
   const turns = traces.flatMap((trace) => trace.turns);
   const bridged = traces.flatMap(({ start, calls }) =>
     calls.filter(({ role }) => role === 'bridge').map(({ route, target }) => ({ route, target, start })),

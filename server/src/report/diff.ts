@@ -10,6 +10,8 @@ import {
 import { count, listOf } from '../formats/words.ts';
 import { plain, table } from './markdown.ts';
 import { printable } from './printable.ts';
+import { runLines, runTables } from './run-diff.ts';
+import { textTable } from './text-table.ts';
 
 const SHOWN_ROWS = 25;
 const HEADINGS: Record<Impact, string> = {
@@ -30,8 +32,20 @@ export function whereOf({ tool, prompt, resource, side, path }: ContractChange):
   return [subject, side === 'output' && 'result', path].filter(Boolean).join(' › ');
 }
 
-export function caseInWords({ verdict, passed, baseline_reason, current_reason }: CaseChange): string {
-  const [was, is] = [baseline_reason ?? 'passed', passed ? 'passed' : (current_reason ?? 'failed')];
+export function caseName({ id, model }: CaseChange): string {
+  return model === undefined || model === 'fixed' || model === 'none' ? id : `${id} (${model})`;
+}
+
+function repeatsInWords({ passed = 0, failed = 0 }: CaseChange['current_trials'] = {}): string {
+  return passed + failed > 1 ? ` (${passed} of ${passed + failed} passed)` : '';
+}
+
+export function caseInWords(change: CaseChange): string {
+  const { verdict, passed, baseline_reason, current_reason } = change;
+  const was = (baseline_reason ?? 'passed') + repeatsInWords(change.baseline_trials);
+  const is =
+    (passed && verdict !== 'errored' ? 'passed' : (current_reason ?? 'failed')) +
+    repeatsInWords(change.current_trials);
   if (verdict === 'removed') return verdict;
   return verdict === 'added' || verdict === 'errored' ? `${verdict}: ${is}` : `${verdict}: ${was} → ${is}`;
 }
@@ -41,7 +55,7 @@ function sectionsOf({ cases = [], findings = [], catalog }: DiffReport): Section
     cases.filter(({ verdict }) => verdict === each && each !== 'unchanged'),
   );
   const sections: Section[] = [
-    { heading: 'Cases', rows: changed.map((each) => [each.id, caseInWords(each)]) },
+    { heading: 'Cases', rows: changed.map((each) => [caseName(each), caseInWords(each)]) },
     ...(['added', 'fixed'] as const).map((each): Section => ({
       heading: each === 'added' ? 'New findings' : 'Fixed findings',
       rows: findings
@@ -62,7 +76,7 @@ function sectionsOf({ cases = [], findings = [], catalog }: DiffReport): Section
   return sections.filter(({ rows }) => rows.length > 0);
 }
 
-export function closingLines({ summary, readiness, catalog, gates }: DiffReport): string[] {
+export function closingLines({ summary, readiness, catalog, runs, gates }: DiffReport): string[] {
   const cases = VERDICTS.flatMap((verdict) => (summary?.[verdict] ? `${summary[verdict]} ${verdict}` : []));
   const impacts = IMPACTS.flatMap((impact) => {
     const amount = catalog?.changes.filter(({ severity }) => severity === impact).length;
@@ -73,6 +87,7 @@ export function closingLines({ summary, readiness, catalog, gates }: DiffReport)
     : `Readiness is not comparable: ${readiness?.differs}.`;
   return [
     cases.length > 0 && `Cases: ${cases.join(', ')}.`,
+    ...(runs ? runLines(runs) : []),
     catalog && `Contract: ${impacts.join(', ') || 'no change'}.`,
     catalog?.reworded.length && `Reworded, which is no change of contract: ${listOf(catalog.reworded, 6)}.`,
     ...(catalog?.notes ?? []),
@@ -92,13 +107,17 @@ export function diffText(report: DiffReport, { colors, all }: { colors: Colors; 
         : []),
     ].join('\n');
   });
-  return `${[...sections, closingLines(report).map(printable).join('\n')].join('\n\n')}\n`;
+  const tables = runTables(report.runs, all).map((each) => textTable(each, colors));
+  return `${[...sections, ...tables, closingLines(report).map(printable).join('\n')].join('\n\n')}\n`;
 }
 
 export function diffMarkdown(report: DiffReport): string {
   const sections = sectionsOf(report).map(
     ({ heading, rows }) => `### ${heading}\n\n${table(['Where', 'What'], rows)}`,
   );
+  const tables = runTables(report.runs, true).map(
+    ({ title, heads, rows }) => `### ${title}\n\n${table(heads, rows)}`,
+  );
   const closing = closingLines(report).map((line) => `- ${plain(line)}`);
-  return `${['## What changed', closing.join('\n'), ...sections].join('\n\n')}\n`;
+  return `${['## What changed', closing.join('\n'), ...sections, ...tables].join('\n\n')}\n`;
 }

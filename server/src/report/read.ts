@@ -4,6 +4,7 @@ import { ClaimsReport } from '../formats/claims.ts';
 import { DiffReport } from '../formats/diff.ts';
 import { InputError } from '../formats/errors.ts';
 import { FindingsReport } from '../formats/finding.ts';
+import { GateReport } from '../formats/gate.ts';
 import { ImportReport } from '../formats/import-report.ts';
 import { member } from '../formats/json.ts';
 import { FORMATS } from '../formats/names.ts';
@@ -23,6 +24,7 @@ const SHAPES: { [Each in Report as Each['format']]: z.ZodType<Each> } = {
   [FORMATS.run]: RunReport,
   [FORMATS.try]: TryReport,
   [FORMATS.improve]: ImproveReport,
+  [FORMATS.gate]: GateReport,
   [FORMATS.diff]: DiffReport,
   [FORMATS.baselineDiff]: BaselineReport,
   [FORMATS.verify]: VerifyReport,

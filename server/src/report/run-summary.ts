@@ -136,9 +136,10 @@ export function summaryText({ summary, environment, trials }: RunReport): string
 }
 
 /** The environment record, in a line. */
-export function settingText({ environment: { mode, server, suites } }: RunReport): string {
+export function settingText({ environment: { mode, server, suites }, shard }: RunReport): string {
   const parts = [
     `Mode ${mode}`,
+    shard && `shard ${shard.index}/${shard.count}`,
     server.name && ['server', server.name, server.version].filter(Boolean).join(' '),
     server.protocol && `MCP ${server.protocol}`,
     ...suites.map(({ name, version }) => `suite ${name}${version === null ? '' : `, version ${version}`}`),

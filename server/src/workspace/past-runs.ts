@@ -1,9 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { InputError } from '../formats/errors.ts';
-import { FORMATS } from '../formats/names.ts';
 import type { RunReport } from '../formats/run-report.ts';
-import { clip } from '../formats/words.ts';
 import { readText } from './files.ts';
 import { localPath } from './local-folder.ts';
 import { findTrace } from './trace-file.ts';
@@ -35,21 +33,13 @@ export function findPastRun(root: string, pid: number): string | undefined {
 
 export async function readPastRun(root: string, name: string): Promise<RunReport> {
   if (!RUN_NAME.test(name)) throw new InputError(`${name} is no kept run.`);
-  const text = await readText(join(localPath(root, 'runs'), name), name);
-  let report: Partial<RunReport> | null;
-  try {
-    report = JSON.parse(text) as RunReport;
-  } catch {
-    throw new InputError(`${name} is damaged: it is not JSON.`);
-  }
-  if (report?.format !== FORMATS.run) {
-    const format = clip(String(report?.format), 80);
-    throw new InputError(`${name} has the format ${format}. This version of MCP Assay reads ${FORMATS.run}.`);
-  }
-  const { RunReport: Schema } = await import('../formats/run-report.ts');
-  const [issue] = Schema.safeParse(report).error?.issues ?? [];
-  if (issue) throw new InputError(`${name} is damaged at /${issue.path.join('/')}: ${issue.message}.`);
-  return report as RunReport;
+  const { readRunReport } = await import('../report/run-read.ts');
+  return readRunReport(name, await readText(join(localPath(root, 'runs'), name), name));
+}
+
+export async function readRunFile(root: string, file: string): Promise<RunReport> {
+  const { readRunReport } = await import('../report/run-read.ts');
+  return readRunReport(file, await readText(resolve(root, file), file));
 }
 
 /** The run's own trace, unless it has been pruned. Process ids come round again, so its time must fit too. */

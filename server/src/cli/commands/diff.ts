@@ -14,10 +14,12 @@ import { printReports } from '../print.ts';
 export function addDiff(program: Command): void {
   program
     .command('diff')
-    .argument('<old>', 'a catalog or a probe report; "-" reads the standard input')
+    .argument('<old>', 'a catalog, a probe report or a run; "-" reads the standard input')
     .argument('<new>', 'likewise')
-    .summary('compare two catalogs or reports')
-    .description('Compare two catalogs or reports. It exits 0 unless a gate that you ask for fails.')
+    .summary('compare two catalogs, probe reports or runs')
+    .description(
+      'Compare two catalogs, probe reports or runs. It exits 0 unless a gate that you ask for fails.',
+    )
     .addOption(formatOption(REPORT_FORMATS))
     .addOption(allOption())
     .addOption(outOption())

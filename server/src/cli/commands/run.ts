@@ -47,6 +47,7 @@ export function addRun(program: Command): void {
     .option('--fixtures', 'dry: set each fixture up and tear it down')
     .option('--allow-mutation', 'let calls write outside a disposable fixture')
     .option('--allow-remote-http', 'call a URL that is not on this machine')
+    .option('--shard <i/n>', 'only part I of N, with 1/N of the cap; "merge" joins the reports', parseShard)
     .addOption(outOption())
     .addOption(allOption());
   withTrialOptions(command).action(async (files: string[], options: RunOptions) => {
@@ -107,4 +108,10 @@ function parsePartitions(text: string, earlier: Partition[] = []): Partition[] {
   const partitions = text.split(',') as Partition[];
   if (partitions.every((each) => PARTITIONS.includes(each))) return [...earlier, ...partitions];
   throw new InvalidArgumentError(`The partitions are ${PARTITIONS.join(', ')}.`);
+}
+
+function parseShard(text: string): RunRequest['shard'] {
+  const [, index = 0, count = 0] = (/^(\d{1,4})\/(\d{1,4})$/.exec(text) ?? []).map(Number);
+  if (index >= 1 && index <= count) return { index, count };
+  throw new InvalidArgumentError('Give I/N, such as 2/4, with I from 1 to N.');
 }

@@ -1,7 +1,8 @@
 import type { Case } from '../case.ts';
 import type { AskRequest, RunRequest } from '../job.ts';
 import { TOKEN_CAP } from '../limits.ts';
-import { EDITOR_PREFIX, type Outcome } from '../names.ts';
+import { EDITOR_PREFIX } from '../names.ts';
+import type { OutcomeCounts } from '../run-diff.ts';
 import { count, dollars } from '../words.ts';
 
 export interface ListedCase {
@@ -41,7 +42,7 @@ export interface PastRun {
   notes: string[];
 }
 
-export type OutcomeCounts = Partial<Record<Outcome, number>>;
+export type { OutcomeCounts };
 
 export interface ComparedCase {
   case_id: string;

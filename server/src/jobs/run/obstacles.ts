@@ -13,6 +13,7 @@ import { JsoncFile } from '../../locate/jsonc.ts';
 import type { StartFailure } from '../../mcp/start-failure.ts';
 import { readText, workspacePath } from '../../workspace/files.ts';
 import { findingsIn, isError, partitionOf, type SelectedCase } from './selection.ts';
+import { narrowToShard } from './shard.ts';
 import type { Obstacle, Run } from './state.ts';
 import type { Survey } from './survey.ts';
 
@@ -82,7 +83,7 @@ export function neededWrite(run: Run, selected: SelectedCase, { toolbox }: Surve
   );
 }
 
-/** Keeps the cases of the wanted partitions, and refuses to go on with none. */
+/** Keeps the cases of the wanted partitions and shard, and refuses to go on with none. */
 export function narrowToPartitions(run: Run): void {
   const { partitions } = run.settings;
   const isWanted = (selected: SelectedCase): boolean => {
@@ -96,6 +97,7 @@ export function narrowToPartitions(run: Run): void {
   };
   if (partitions) run.cases = run.cases.filter(isWanted);
   if (run.cases.length === 0) throw new InputError('No case fits all of the selection.');
+  narrowToShard(run);
 }
 
 /** An effect that can never match would pass every trial. One principal's catalog may lack a tool that another's has. */

@@ -15,8 +15,10 @@ const KEPT_RUNS = 100;
 
 const asJson = (report: RunReport): string => `${JSON.stringify(report, null, 2)}\n`;
 
+type Inputs = Pick<RunRequest, 'root' | 'files' | 'toolsFile' | 'configFile'>;
+
 export function outPathOf(
-  { root, files, toolsFile, configFile = CONFIG_FILE }: RunRequest,
+  { root, files, toolsFile, configFile = CONFIG_FILE }: Inputs,
   name: string,
 ): string {
   const file = resolve(root, name);
@@ -35,7 +37,7 @@ export class OutFile {
   private readonly root: string;
   private onExit?: () => void;
 
-  constructor(request: RunRequest, name: string) {
+  constructor(request: Inputs, name: string) {
     this.root = request.root;
     this.file = outPathOf(request, name);
   }

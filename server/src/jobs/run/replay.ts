@@ -178,6 +178,8 @@ function noteFreshness(run: Run, played: readonly Cassette[], catalogChecked: bo
   const oldest = Date.now() - (maxAgeDays ?? Infinity) * DAY_MS;
   const expired = played
     .filter(({ start }) => Date.parse(start.recorded_at) < oldest)
-    .map(({ file }) => file);
-  run.freshness = { catalog_checked: catalogChecked, max_age_days: maxAgeDays, expired };
+    .map(({ file }) => file)
+    .sort();
+  const [first] = played.map(({ start }) => start.recorded_at).sort();
+  run.freshness = { catalog_checked: catalogChecked, oldest: first, max_age_days: maxAgeDays, expired };
 }

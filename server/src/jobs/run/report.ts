@@ -1,3 +1,4 @@
+import { inPlaceOrder } from '../../compare/runs/merge-findings.ts';
 import { causeOf } from '../../formats/blame.ts';
 import type { Catalog } from '../../formats/catalog.ts';
 import type { Finding } from '../../formats/finding.ts';
@@ -7,17 +8,22 @@ import type { Launch } from '../../formats/target.ts';
 import type { RunSetting } from '../../judge/environment.ts';
 import { noTextAtFault } from '../../judge/rules/no-text-at-fault.ts';
 import { buildRunReport, type RunParts } from '../../judge/run-report.ts';
+import { sum } from '../../judge/tally.ts';
 import { triageFindings } from '../../judge/triage.ts';
 import { applyPolicy } from '../../lint/policy.ts';
+import { toolTokens } from '../../lint/tokens.ts';
 import { workspacePath } from '../../workspace/files.ts';
 import { hideCredentials } from '../../workspace/secrets.ts';
 import { reportStartFailure } from '../assess.ts';
+import { selectionOf } from './provenance.ts';
+import { shardOf } from './shard.ts';
 import type { Run } from './state.ts';
 import type { Survey } from './survey.ts';
 
 /** Of the trials that have been judged so far. */
 export async function reportOf(run: Run, parts: RunParts): Promise<RunReport> {
-  const { server, context, startFailure, cases } = run;
+  const { server, context, startFailure } = run;
+  const cases = run.wholeSelection ?? run.cases;
   const results = [...run.results.values()];
   const trials = results.flatMap(({ report }) => report ?? []);
   const [fullest] = run.surveys.toSorted(
@@ -27,7 +33,10 @@ export async function reportOf(run: Run, parts: RunParts): Promise<RunReport> {
 
   const kept = applyPolicy(triageFindings(trials, catalog?.tools), run.config).findings;
   const triaged = fullest && kept.length > 0 ? await place(run, kept, trials, fullest) : kept;
-  const findings = [...triaged.map((finding) => onCase(finding, trials, run)), ...run.caseFindings];
+  const findings = [
+    ...triaged.map((finding) => onCase(finding, trials, run)),
+    ...inPlaceOrder(run.caseFindings),
+  ];
   if (findings.length > 0) context.emit({ type: 'findings', findings });
   const failed = startFailure && (await reportStartFailure(startFailure, server!, context)).report;
   const report = buildRunReport({
@@ -39,11 +48,12 @@ export async function reportOf(run: Run, parts: RunParts): Promise<RunReport> {
     routes: fullest && routesOf(run, fullest),
     findings: [...(failed?.findings ?? []), ...findings],
   });
-  return { ...report, freshness: run.freshness };
+  return { ...report, freshness: run.freshness, selection: selectionOf(run), shard: shardOf(run) };
 }
 
 export function settingOf(run: Run, catalog: Catalog | undefined): Omit<RunSetting, 'mode'> {
-  const { server, cases } = run;
+  const { server } = run;
+  const cases = run.wholeSelection ?? run.cases;
   return {
     executed: run.settings.execute,
     server: server && {
@@ -55,6 +65,7 @@ export function settingOf(run: Run, catalog: Catalog | undefined): Omit<RunSetti
       (suite ?? version) === undefined ? [] : { name: suite ?? file, version },
     ),
     capUsd: run.capUsd,
+    catalogTokens: catalog && sum(catalog.tools, toolTokens),
   };
 }
 

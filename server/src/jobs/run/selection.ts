@@ -19,6 +19,8 @@ import { configured, type RunSettings } from './request.ts';
 export interface SelectedCase extends LoadedCase {
   /** One object for all cases of the same principal and fixture. */
   conditions: Conditions;
+  /** How many cases the files hold, selected or not. */
+  outOf: number;
 }
 
 /** The cases that the flags select, as far as that takes no catalog. Their secrets are kept from now on. */
@@ -48,7 +50,7 @@ export async function selectCases(
       secretsOf(conditions, variablesOf(settings.root, conditions, '')).forEach(context.keepSecret);
       shared.set(key, conditions);
     }
-    return { ...loaded, conditions: shared.get(key)! };
+    return { ...loaded, conditions: shared.get(key)!, outOf: all.length };
   });
 }
 

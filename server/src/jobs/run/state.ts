@@ -66,6 +66,8 @@ export class Run implements RunInputs {
   /** Before any survey, as in the build. */
   earlyFailure?: StartFailure;
   capUsd?: number;
+  /** The cases of all shards, once `cases` has been narrowed to those of one. */
+  wholeSelection?: SelectedCase[];
   freshness?: RunReport['freshness'];
   /** In the order of the plan. */
   readonly results = new Map<PlannedTrial, { index: number; report?: TrialReport; events?: TrialEvent[] }>();

@@ -1,6 +1,6 @@
 import { VERDICTS, type DiffReport } from '../../formats/diff.ts';
 import { EXIT } from '../../formats/errors.ts';
-import { caseInWords, closingLines, diffMarkdown, diffText, whereOf } from '../diff.ts';
+import { caseInWords, caseName, closingLines, diffMarkdown, diffText, whereOf } from '../diff.ts';
 import type { Alert, AlertRule, Change, Kind } from '../kind.ts';
 
 const BREAKING: AlertRule = {
@@ -46,7 +46,7 @@ function deltaOf({ cases = [], findings = [], catalog }: DiffReport): Change[] {
       .filter(({ verdict }) => verdict !== 'unchanged')
       .map((each) => ({
         verdict: each.verdict,
-        subject: each.id,
+        subject: caseName(each),
         message: caseInWords(each).replace(/^\w+(: |$)/, ''),
       })),
     ...findings.map(({ verdict, rule, severity, tool, message }) => ({

@@ -2,6 +2,7 @@ import type { BaselineReport } from '../../formats/baseline.ts';
 import type { ClaimsReport } from '../../formats/claims.ts';
 import type { DiffReport } from '../../formats/diff.ts';
 import type { FindingsReport } from '../../formats/finding.ts';
+import type { GateReport } from '../../formats/gate.ts';
 import type { ImportReport } from '../../formats/import-report.ts';
 import { FORMATS } from '../../formats/names.ts';
 import type { ProbeReport } from '../../formats/probe-report.ts';
@@ -17,6 +18,7 @@ export type Report =
   | RunReport
   | TryReport
   | ImproveReport
+  | GateReport
   | DiffReport
   | BaselineReport
   | VerifyReport
@@ -30,6 +32,7 @@ const KINDS: { [Each in Report as Each['format']]: () => Promise<{ kind: Kind<Ea
   [FORMATS.run]: () => import('./run.ts'),
   [FORMATS.try]: () => import('./try.ts'),
   [FORMATS.improve]: () => import('./try.ts'),
+  [FORMATS.gate]: () => import('./gate.ts'),
   [FORMATS.diff]: () => import('./diff.ts'),
   [FORMATS.baselineDiff]: () => import('./baseline.ts'),
   [FORMATS.verify]: () => import('./verify.ts'),
