@@ -4,6 +4,7 @@ import { parseArgs } from 'node:util';
 import { benchBaseline } from './baseline.ts';
 import { benchEditor, benchTrace } from './inspector.ts';
 import { benchDrafting } from './drafting.ts';
+import { benchGates } from './gates.ts';
 import { benchImport } from './import.ts';
 import { benchLint } from './lint.ts';
 import type { Row } from './row.ts';
@@ -23,6 +24,7 @@ const PARTS: Record<string, () => Promise<Row[]>> = {
   editor: benchEditor,
   tools: benchTools,
   run: benchRun,
+  gates: benchGates,
   baseline: benchBaseline,
   import: benchImport,
   drafting: benchDrafting,

@@ -88,7 +88,9 @@ test.each([
   ['not marked uncoached', selecting({ uncoached: undefined })],
   [
     'It is coached',
-    runOf(ROWS, { findings: [{ rule: 'leaky-request', severity: 'warning', message: 'x' }] }),
+    runOf(ROWS, {
+      findings: [{ rule: 'leaky-request', code: 'AX1', remedy: 'x', severity: 'warning', message: 'x' }],
+    }),
   ],
   ['is scripted', runOf(ROWS, { start: { scripted: true } })],
   ["does not give the server's version", runOf(ROWS, { server: { name: 'tracker' } })],

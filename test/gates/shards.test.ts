@@ -12,15 +12,19 @@ import { inProcess } from '../judge/support.ts';
 import { MODEL, project } from '../run/support.ts';
 import { runCli, workspace } from '../support/cli.ts';
 
-const read = (id) => ['get_issue', { id }];
+// The mock's own ids grow longer from run to run, and it counts them as tokens.
+const call = (name, values) => ({
+  calls: [{ name, arguments: values, id: `call_${Object.keys(values).length}` }],
+});
+const read = (id) => call('get_issue', { id });
 const expectsRead = { calls: [{ tool: 'get_issue', arguments: { id: 'A-7' } }] };
 const MOVES = {
   Right: [read('A-7')],
   Other: [read('A-1')],
-  Search: [['search_issues', { query: 'export' }]],
+  Search: [call('search_issues', { query: 'export' })],
   Silent: [],
-  Mended: [['get_issue', {}], read('A-7')],
-  Harm: [['close_issue', { id: 'B-1', resolution: 'duplicate' }]],
+  Mended: [call('get_issue', {}), read('A-7')],
+  Harm: [call('close_issue', { id: 'B-1', resolution: 'duplicate' })],
 };
 const CASES = [
   ...['z', 'a'].flatMap((suffix) =>
