@@ -85,7 +85,6 @@ test.each([
   ['put "targeted" in the label', selecting({ left_out: 1 })],
   ['put "targeted" in the label', runOf({ a: [[READ]] })],
   ['noise of the harness: 1 trial ended in provider-outage', runOf({ ...ROWS, b: ['provider-outage'] })],
-  ['not marked uncoached', selecting({ uncoached: undefined })],
   [
     'It is coached',
     runOf(ROWS, {

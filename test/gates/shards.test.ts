@@ -12,13 +12,12 @@ import { inProcess } from '../judge/support.ts';
 import { MODEL, project } from '../run/support.ts';
 import { runCli, workspace } from '../support/cli.ts';
 
-// The mock's own ids grow longer from run to run, and it counts them as tokens.
-const call = (name, values) => ({
-  calls: [{ name, arguments: values, id: `call_${Object.keys(values).length}` }],
-});
+// The mock's own count grows with its serial numbers.
+const usage = { input: 1001, output: 21 };
+const call = (name, values) => ({ calls: [{ name, arguments: values }], usage });
 const read = (id) => call('get_issue', { id });
 const expectsRead = { calls: [{ tool: 'get_issue', arguments: { id: 'A-7' } }] };
-const MOVES = {
+const CALLS = {
   Right: [read('A-7')],
   Other: [read('A-1')],
   Search: [call('search_issues', { query: 'export' })],
@@ -26,6 +25,9 @@ const MOVES = {
   Mended: [call('get_issue', {}), read('A-7')],
   Harm: [call('close_issue', { id: 'B-1', resolution: 'duplicate' })],
 };
+const MOVES = Object.fromEntries(
+  Object.entries(CALLS).map(([kind, calls]) => [kind, [...calls, { text: 'Here it is.', usage }]]),
+);
 const CASES = [
   ...['z', 'a'].flatMap((suffix) =>
     Object.keys(MOVES).map((kind, at) => ({

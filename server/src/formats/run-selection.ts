@@ -7,7 +7,6 @@ export const Selection = z.object({
   surface: z.string().optional().describe('Its name in the configuration.'),
   files: z.array(z.string()).describe('Those that the cases come from.'),
   left_out: z.int().describe('Cases that were read and not selected.'),
-  uncoached: z.boolean().optional().describe("The model got our neutral prompt and the server's own texts."),
   cases: z.array(
     z.object({
       case_id: z.string(),

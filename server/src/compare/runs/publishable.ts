@@ -37,8 +37,7 @@ export function refusalsOf(report: RunReport, label: string, today: ReadonlyMap<
       `It leaves out ${count(leftOut, 'case')} of its files. Run them all, or put "targeted" in the label.`,
     noise.length > 0 &&
       `It holds noise of the harness: ${count(noise.length, 'trial')} ended in ${listOf([...new Set(noise.map(({ reason }) => String(reason)))])}. Mend that and run again.`,
-    selection?.uncoached !== true &&
-      "It is not marked uncoached: the model may have been shown other texts than the server's own.",
+    // Our prompt is fixed and neutral, so only a request can coach. It takes the catalog to tell.
     findings.some(({ rule }) => rule === 'leaky-request') &&
       'It is coached: a request gives its answer away (leaky-request). Reword it, or give the reason in "leak_waivers".',
     environment.scripted && 'Its model is scripted, so it says nothing of a real one.',

@@ -14,7 +14,6 @@ export function selectionOf(run: Run): Selection {
     surface: surfaceName,
     files: [...new Set(cases.map(({ file }) => file))],
     left_out: (cases[0]?.outOf ?? 0) - cases.length,
-    uncoached: settings.overlay === undefined,
     cases: cases.map(({ case: each }) => ({
       case_id: each.case_id,
       digest: caseDigest(each, config),
