@@ -12,6 +12,7 @@ import { Natives } from './natives.ts';
 import { followCatalogs } from './overview/catalog.ts';
 import { chooseProbes } from './testing/mutation.ts';
 import { ModelChoice } from './models/choice.ts';
+import { Patches } from './patch/index.ts';
 import { Runs } from './runs/index.ts';
 import { registerTools } from './tools/index.ts';
 import { Traces } from './trace/index.ts';
@@ -27,6 +28,7 @@ export class App {
   readonly traces: Traces;
   readonly models: ModelChoice;
   readonly runs: Runs;
+  readonly patches: Patches;
   readonly use: RealUse;
   readonly drafting: Drafting;
   /** Settles once the jobs from before a reload are back. */
@@ -46,6 +48,7 @@ export class App {
     this.runs = new Runs(this);
     this.use = new RealUse(this);
     this.drafting = new Drafting(this);
+    this.patches = new Patches(this);
     registerAsk(this);
     registerTools(this);
     registerBaseline(this);

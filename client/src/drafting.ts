@@ -23,7 +23,7 @@ export class Drafting {
   }
 
   /** `tools`: only for these and their look-alikes. */
-  async draftCases(from?: unknown, tools?: string[]): Promise<void> {
+  async draftCases(from?: unknown, tools?: string[], toolsFile?: string): Promise<void> {
     const subject = await this.subjectOf(from);
     if (!subject) return;
     const { offerOf } = await import('./run-files.ts');
@@ -40,7 +40,7 @@ export class Drafting {
       if (!picked) return;
       if (picked.name !== NONE) chosen[field as keyof typeof options] = picked.name;
     }
-    const job = await this.askModel('draft', subject, { ...chosen, tools });
+    const job = await this.askModel('draft', subject, { ...chosen, tools, toolsFile });
     if (!job) return;
     const report = lastEvent(job, 'drafted')?.report;
     if (!report?.file) return tellFailure(job, 'No cases were drafted.');

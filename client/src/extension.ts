@@ -1,5 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
+import { OPEN_PATCH, type TopicInFile } from '../../server/src/formats/inspector/topic.ts';
 import type { App } from './app.ts';
 import { Language } from './language.ts';
 import { whenOwnFilesAppear } from './presence.ts';
@@ -50,6 +51,8 @@ export function activate(context: vscode.ExtensionContext): void {
     'mcpAssay.import': async (_clicked?: unknown, chosen?: unknown) =>
       (await loadApp()).use.importTranscripts(chosen),
     'mcpAssay.showBaseline': async () => (await loadApp()).inspector.show({ screen: 'baseline' }),
+    'mcpAssay.improve': async () => (await loadApp()).patches.improve(),
+    [OPEN_PATCH]: async (topic: TopicInFile) => (await loadApp()).patches.openInFile(topic),
     'mcpAssay.chooseModels': async () => (await loadApp()).runs.chooseModels('run'),
     'mcpAssay.setKey': async () => (await loadApp()).runs.setKey(),
     'mcpAssay.refreshServers': () => servers.refresh(),

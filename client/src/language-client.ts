@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { LanguageClient, RevealOutputChannelOn, type ShowDocumentResult } from 'vscode-languageclient/node';
+import { OPEN_PATCH } from '../../server/src/formats/inspector/topic.ts';
 import { MCPB_MANIFEST, OWN_FILES, SOURCE_FILES } from './documents.ts';
 import { openRulePage, ruleLink } from './rule-pages.ts';
 
@@ -49,6 +50,12 @@ export async function startLanguageClient(
       },
     },
   );
+  client.registerFeature({
+    fillClientCapabilities: (capabilities) => void (capabilities.experimental = { commands: [OPEN_PATCH] }),
+    initialize() {},
+    getState: () => ({ kind: 'static' }),
+    clear() {},
+  });
   await client.start();
   return client;
 }

@@ -11,7 +11,7 @@ export class Places {
 
   constructor(private readonly folder: vscode.WorkspaceFolder) {}
 
-  remember({ location, patches = [] }: Finding): void {
+  remember({ location, patches = [] }: Pick<Finding, 'location' | 'patches'>): void {
     const edited = patches.flatMap(({ edits = [] }) => edits.map((edit) => edit.location));
     for (const { file, read_only } of location ? [location, ...edited] : edited) {
       if (read_only || this.checkedTexts.has(file)) continue;

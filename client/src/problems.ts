@@ -1,9 +1,11 @@
 import * as vscode from 'vscode';
 import type { Finding, Location } from '../../server/src/formats/finding.ts';
 import { ASSESSMENTS } from '../../server/src/formats/inspector/shell.ts';
+import { patchCommands } from '../../server/src/formats/inspector/quick-fixes.ts';
 import { originOf } from '../../server/src/formats/origin.ts';
 import { readTextIfPresent } from '../../server/src/workspace/files.ts';
 import type { App } from './app.ts';
+import { SOURCE_FILES } from './documents.ts';
 import { follower } from './follow.ts';
 import type { Job } from './jobs/job.ts';
 import { rangeOf, uriOf } from './positions.ts';
@@ -26,6 +28,8 @@ export class Problems {
   private entries = new Map<string, Entry[]>();
   /** Jobs from before a reload are left out, as nobody saw what has changed since. */
   private readonly seenLive = new WeakSet<Job>();
+  /** By the file's URI: what only a run has found, where it is now. The language server has the rest. */
+  private readonly blamed = new Map<string, { job: Job; finding: Finding; range: vscode.Range }[]>();
   private drawing: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -37,6 +41,11 @@ export class Problems {
     const touch = (uri: vscode.Uri): unknown => this.entries.has(`${uri}`) && drawSoon(`${uri}`);
     context.subscriptions.push(
       this.collection,
+      vscode.languages.registerCodeActionsProvider(
+        SOURCE_FILES,
+        { provideCodeActions: ({ uri }, range) => this.quickFixes(`${uri}`, range) },
+        { providedCodeActionKinds: [vscode.CodeActionKind.QuickFix] },
+      ),
       jobs.onDidChange((job) => {
         if (!job.process) return;
         this.seenLive.add(job);
@@ -51,6 +60,23 @@ export class Problems {
         this.draw([...opened, ...closed].flatMap(fileOf).filter((file) => this.entries.has(file))),
       ),
     );
+  }
+
+  private quickFixes(uri: string, asked: vscode.Range): vscode.CodeAction[] {
+    const here = this.blamed.get(uri)?.filter(({ range }) => range.intersection(asked)) ?? [];
+    const { jobs, inspector } = this.app;
+    const tools = here.every(({ job }) => jobs.shown.includes(job))
+      ? inspector.catalog?.catalog.tools
+      : undefined;
+    const commands = patchCommands(
+      here.map(({ finding }) => ({ ...finding, patches: [] })),
+      tools,
+      { uri, isCatalog: false },
+    );
+    return commands.map((command) => {
+      const title = command.title.replace(/…$/, ', for the failed cases…');
+      return Object.assign(new vscode.CodeAction(title, vscode.CodeActionKind.QuickFix), { command });
+    });
   }
 
   private gather(): void {
@@ -80,6 +106,7 @@ export class Problems {
 
   private async drawFile(file: string): Promise<void> {
     const uri = vscode.Uri.parse(file);
+    this.blamed.set(file, []);
     if (!this.entries.has(file)) return this.collection.delete(uri);
     const open = vscode.workspace.textDocuments.find((document) => `${document.uri}` === file);
     const text = open?.isDirty ? open.getText() : await readTextIfPresent(uri.fsPath);
@@ -94,6 +121,8 @@ export class Problems {
       if (originOf(finding) === 'lint' && (hasTab || checked !== text || !isCurrent)) continue;
       if (!followers.has(checked)) followers.set(checked, follower(checked, text));
       const now = followers.get(checked)!(location);
+      if (now.intact && originOf(finding) === 'triage')
+        this.blamed.get(file)!.push({ job, finding, range: rangeOf(now.location) });
       // A check and a run may both have found that the server does not start.
       if (now.intact)
         shown.set(

@@ -1,4 +1,4 @@
-// Ask, Runs and Triage, in order, in one window of a real VS Code with a scripted model among the editor's own.
+// Ask, Runs, Triage and Patch, in order, in one window of a real VS Code with a scripted model among the editor's own.
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { globSync } from 'tinyglobby';
@@ -93,18 +93,39 @@ describe.skipIf(programs.missing)('with a model in VS Code', () => {
     await inspector.getByRole('listbox').getByText('find_issues').first().waitFor();
   });
 
-  test('triage leads to the source line, and its patch makes the finding go on the rebuilt server', async () => {
+  test('a failed case goes through triage, a draft and its verdict to the edited source, and passes', async () => {
     await tab('Triage');
     await inspector.locator('blockquote').filter({ hasText: 'Use find_issues first' }).waitFor();
+    await button('Try this patch…').click();
+    await inspector.getByLabel('After').locator('ins').getByText('search_issues').waitFor();
+
+    await tab('Triage');
     await button(/^read\.ts:/).click();
-    await window.line('Use find_issues first').waitFor();
-    await inspector.getByTitle('Preview this patch').click();
-    await button('Apply').click();
-    await window.line('Use search_issues first').waitFor();
+    await window.line('Use find_issues first').getByText('find_issues').click();
+    await window.quickFix('Draft a description…');
+    await inspector.getByText('Nothing is drafted yet').waitFor();
+    await inspector.getByLabel('Before').getByText('Use find_issues first').waitFor();
+    await inspector.getByText("At most 2,000,000 tokens of the editor's quota").waitFor();
+    expect(globSync('.mcp-assay/traces/*{describe,try}*', { cwd: example })).toEqual([]);
+    await button('Draft a description').click();
+    await inspector.getByLabel('After').getByText('status and labels').waitFor();
+
+    await inspector.getByLabel('Repeats').fill('1');
+    await button('Try this patch').click();
+    await inspector.getByLabel('Verdict').getByText('1 won (0/1 → 1/1) and none lost').waitFor();
+    await button(/^Failed: read-by-topic.*before$/).click();
+    await inspector.getByRole('listbox').getByText('find_issues').first().waitFor();
+    await tab('Patch');
+    if (process.env.LOOK) await page.screenshot({ path: join(process.env.LOOK, 'editor-patch.png') });
+    expect(read('src/tools/read.ts')).toContain('find_issues');
+
+    await button(/^Apply$/).click();
+    await window.line('status and labels').waitFor();
     expect(read('dist/tools/read.js')).toContain('find_issues');
-    await inspector.locator('.finding').getByRole('button', { name: 'Run again' }).click();
-    await inspector.getByRole('heading', { name: 'No trial failed' }).waitFor();
-    expect(read('dist/tools/read.js')).not.toContain('find_issues');
+    await button('Run again').click();
+    await button(/^Passed: read-by-topic/).waitFor();
+    for (const file of ['src/tools/read.ts', 'dist/tools/read.js'])
+      expect(read(file)).toContain('Use search_issues first if you know only its topic.');
   });
 
   test('two past runs stand side by side, and an earlier one opens again', async () => {

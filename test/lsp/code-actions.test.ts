@@ -113,3 +113,24 @@ test('a view of the last catalog is never edited, but its rules can be read and 
   ]);
   expect(await document.actions('{', ['source'])).toEqual([]);
 });
+
+test('only an editor with the inspector is offered a draft, and only on a description', async () => {
+  const drafts = async ({ document }, needle) =>
+    (await document.actions(needle)).filter(({ command }) => command?.command === 'mcpAssay.openPatch');
+  expect(await drafts(await edit(), '"first"')).toEqual([]);
+
+  const ours = await edit({ client: { ...RICH_CLIENT, experimental: { commands: ['mcpAssay.openPatch'] } } });
+  const topic = { tool: 'first', pointer: '/description', before: '' };
+  expect(await drafts(ours, '"first"')).toMatchObject([
+    { title: 'Draft a description…', command: { arguments: [{ isCatalog: true, topic }] } },
+  ]);
+  expect(await drafts(ours, '"array"')).toEqual([]);
+
+  ours.document.replace('Reads the second label.', 'Reads the \u202Esecond label.');
+  const [attempt] = await drafts(ours, '\u202E');
+  expect(attempt.title).toMatch(/^Try this patch: /);
+  expect(attempt.command.arguments[0].topic).toMatchObject({
+    tool: 'second',
+    offered: 'Reads the second label.',
+  });
+});

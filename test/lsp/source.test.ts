@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { runCli, workspace } from '../support/cli.ts';
-import { startEditor, uriOf } from '../support/lsp.ts';
+import { RICH_CLIENT, startEditor, uriOf } from '../support/lsp.ts';
 
 const RULE = 'invisible-characters';
 const SERVER = `import { createInterface } from 'node:readline';
@@ -25,7 +25,10 @@ createInterface({ input: process.stdin }).on('line', (line) => {
 
 test('once a server has been checked, a description is linted and mended in its source as it is typed', async () => {
   const root = workspace({ 'server.mjs': SERVER });
-  const editor = await startEditor([root]);
+  const editor = await startEditor([root], {
+    ...RICH_CLIENT,
+    experimental: { commands: ['mcpAssay.openPatch'] },
+  });
   const document = editor.open(uriOf(root, 'server.mjs'), SERVER, 'javascript');
   document.replace('the labels', 'the \u202Elabels');
   expect(await document.diagnostics()).toEqual([]);
@@ -40,7 +43,13 @@ test('once a server has been checked, a description is linted and mended in its 
   expect(await declared()).toMatchObject([{ location: { line: 6 } }]);
   document.replace('// Above\n', '');
 
-  const [fix] = await document.actions('\u202E');
+  const [fix, ...others] = await document.actions('\u202E');
+  expect(others.find(({ title }) => title === 'Draft a description…').command.arguments).toMatchObject([
+    {
+      isCatalog: false,
+      topic: { tool: 'list_labels', before: 'Lists the \u202Elabels that issues can carry.' },
+    },
+  ]);
   document.apply(fix.edit.documentChanges[0].edits);
   expect(document.model.getText()).toBe(SERVER);
   expect(await document.diagnostics(RULE)).toEqual([]);

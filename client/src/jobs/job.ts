@@ -2,8 +2,10 @@ import { randomUUID } from 'node:crypto';
 import type * as vscode from 'vscode';
 import type { JobEvent } from '../../../server/src/formats/events.ts';
 import type { Finding } from '../../../server/src/formats/finding.ts';
+import { changesIn } from '../../../server/src/formats/inspector/patch.ts';
 import type { JobMessage } from '../../../server/src/formats/inspector/shell.ts';
 import type { JobKind } from '../../../server/src/formats/job.ts';
+import type { Change } from '../../../server/src/formats/try-report.ts';
 import type { ListedServer } from '../../../server/src/workspace/discovery/listing.ts';
 import { Places } from '../places.ts';
 import { eventText } from '../trace/event-text.ts';
@@ -20,6 +22,8 @@ export interface Subject {
 /** All that the editor keeps of one job, until the next of its kind. */
 export class Job {
   readonly findings: Finding[] = [];
+  /** The texts that it drafted or tried. */
+  readonly changes: Change[] = [];
   readonly traffic = new KeptTraffic();
   readonly places: Places;
   /** What a newly opened inspector is sent. */
@@ -72,6 +76,10 @@ export class Job {
       for (const finding of event.type === 'findings' ? event.findings : []) {
         this.findings.push(finding);
         this.places.remember(finding);
+      }
+      for (const change of changesIn(event)) {
+        this.changes.push(change);
+        this.places.remember({ location: change.location, patches: change.patch && [change.patch] });
       }
     }
     const shown = events.flatMap((event) => this.traffic.keep(event) ?? []);

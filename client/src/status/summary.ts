@@ -24,6 +24,9 @@ const DOING: Record<string, string> = {
   probe: 'probing',
   init: 'drafting',
   import: 'importing',
+  describe: 'drafting',
+  try: 'trying',
+  improve: 'improving',
 };
 
 export function advance(progress: Progress, event: JobEvent): Progress {

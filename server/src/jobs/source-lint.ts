@@ -1,7 +1,7 @@
 import type { Catalog } from '../formats/catalog.ts';
 import type { Config } from '../formats/config.ts';
 import type { Finding, Location, Patch } from '../formats/finding.ts';
-import { member } from '../formats/json.ts';
+import { member, type Json } from '../formats/json.ts';
 import type { DeclaredTool, SourceRecord } from '../formats/source-record.ts';
 import { CatalogLinter } from '../lint/engine.ts';
 import { applyPolicy } from '../lint/policy.ts';
@@ -65,6 +65,11 @@ export class SourceLinter {
     ];
   }
 
+  /** The entries of the file's tools, with the texts that it had at its last `lint`. */
+  entriesIn(file: string): Json[] {
+    return this.servers.flatMap((server) => server.entries.get(file) ?? []);
+  }
+
   /** As of the file's last `lint`. */
   toolsIn(file: string): DeclaredTool[] {
     return this.servers.flatMap((server) => server.toolsIn(file));
@@ -76,6 +81,8 @@ class CheckedServer {
   private readonly folded: FoldedCatalog;
   /** By file and pointer. */
   private readonly names = new Map<string, Map<string, Location>>();
+  /** By file. */
+  readonly entries = new Map<string, Json[]>();
   private hasLinted = false;
 
   constructor(
@@ -109,6 +116,10 @@ class CheckedServer {
     this.names.set(file, new Map(own.map(([pointer, { found }]) => [pointer, locationOf(found.label)])));
     const fold = foldSource(checked, record.texts);
     const catalog = this.folded.with(fold, unaffected);
+    this.entries.set(
+      file,
+      catalog.tools.filter((_, index) => !unaffected.has(`/tools/${index}`)),
+    );
     const isOutdated = outdatedBy(record.shapes, shapesOf(checked));
     const findings = applyPolicy(this.linter.lint(catalog), this.config).findings.filter(
       (finding) => !fold.unknown.has(finding.pointer ?? '') && !isOutdated(finding),

@@ -8,6 +8,8 @@ import {
   type WorkspaceEdit,
 } from 'vscode-languageserver';
 import type { Finding, Patch } from '../formats/finding.ts';
+import { patchCommands } from '../formats/inspector/quick-fixes.ts';
+import { OPEN_PATCH } from '../formats/inspector/topic.ts';
 import { count } from '../formats/words.ts';
 import { isUnreadable } from '../jobs/file-kinds/kind.ts';
 import { fixUntilSettled, isView, safePatch, withEdits, type PatchPicker } from '../jobs/fix.ts';
@@ -97,6 +99,7 @@ export class CodeActions {
       ...firstOfEach(({ rule, cause }) => `${rule} ${cause}`, editable).flatMap((one) =>
         alikeActions(analysis, one),
       ),
+      ...this.inspectorActions(analysis, editable),
       ...(await this.suppressActions(
         analysis,
         firstOfEach(({ rule, pointer }) => `${rule} ${pointer}`, here),
@@ -122,6 +125,14 @@ export class CodeActions {
       const change = snippet ? { edit: snippet } : this.writer.thenShow(analysis, splices, preview);
       return { title, diagnostics: [toDiagnostic(finding)], isPreferred: safety === 'safe', ...change };
     });
+  }
+
+  /** Only for an editor that has the inspector. They open it, and start nothing. */
+  private inspectorActions({ uri, kind, linted, workspace }: Analysis, here: Finding[]): CodeAction[] {
+    const { commands } = (this.client.experimental ?? {}) as { commands?: unknown };
+    if (!Array.isArray(commands) || !commands.includes(OPEN_PATCH)) return [];
+    const file = { uri, isCatalog: kind !== workspace.sourceKind };
+    return patchCommands(here, linted.tools, file).map((command) => ({ title: command.title, command }));
   }
 
   private async suppressActions({ workspace: { root } }: Analysis, here: Finding[]): Promise<CodeAction[]> {

@@ -47,7 +47,10 @@ export class Workspace {
     names: [],
     open: async () => {
       const linter = await (this.sourceLinter ??= this.openSourceLinter());
-      return ({ file, text }) => ({ findings: linter?.lint(file, text) ?? [] });
+      return ({ file, text }) => ({
+        findings: linter?.lint(file, text) ?? [],
+        tools: linter?.entriesIn(file),
+      });
     },
   };
 

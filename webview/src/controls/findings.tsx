@@ -8,7 +8,7 @@ import { Button, Icon, Paged, Toggle } from './button.tsx';
 import { send } from '../editor.ts';
 import { navigate, redraw } from '../state.ts';
 import type { JobView, ListedFinding } from '../job-view.ts';
-import { PatchOffer } from './patch.tsx';
+import { PatchOffer, PatchWays } from './patch.tsx';
 
 interface Shared {
   job: JobView;
@@ -116,6 +116,7 @@ function Details(props: Shared & { finding: ListedFinding; first: ListedFinding 
         {patches.map((patch, at) => (
           <PatchOffer key={at} patch={patch} address={{ job: job.id, finding: index, patch: at }} job={job} />
         ))}
+        <PatchWays job={job} finding={index} />
         {extra?.(finding)}
       </div>
       {evidenceOpen && evidence.length > 0 && <EvidenceList evidence={evidence} job={job} />}

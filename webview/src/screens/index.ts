@@ -3,6 +3,7 @@ import type { Destination } from '../../../server/src/formats/inspector/shell.ts
 import { Ask } from './ask/index.tsx';
 import { Baseline } from './baseline/index.tsx';
 import { Overview } from './overview/index.tsx';
+import { Patch } from './patch/index.tsx';
 import { Runs } from './runs/index.tsx';
 import { Tools } from './tools/index.tsx';
 import { Trace } from './trace/index.tsx';
@@ -16,6 +17,7 @@ export const SCREENS: { id: Destination['screen']; title: string; View(): VNode 
   { id: 'ask', title: 'Ask', View: Ask },
   { id: 'runs', title: 'Runs', View: Runs },
   { id: 'triage', title: 'Triage', View: Triage },
+  { id: 'patch', title: 'Patch', View: Patch },
   { id: 'use', title: 'Import', View: RealUse },
   { id: 'baseline', title: 'Baseline', View: Baseline },
   { id: 'trace', title: 'Trace', View: Trace },

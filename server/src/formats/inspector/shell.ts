@@ -34,6 +34,8 @@ export interface TrialKey {
   case_id: string;
   model: string;
   repeat: number;
+  /** Which text it was shown, where a job compares several. */
+  arm?: string;
 }
 
 /** A screen, and what it is to show on arrival. */
@@ -44,6 +46,7 @@ export type Destination =
   | { screen: 'runs' }
   | { screen: 'triage' }
   | { screen: 'baseline' }
+  | { screen: 'patch' }
   | { screen: 'use' }
   /** A job's events or those of one of its trials. `seq` and `text`, or a cassette's `line`, select one. */
   | { screen: 'trace'; job?: string; trial?: TrialKey; seq?: number; text?: string; line?: number };

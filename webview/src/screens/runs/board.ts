@@ -44,8 +44,8 @@ export function lastJob(kind: string): JobView | undefined {
   return state.jobs.findLast((job) => job.kind === kind);
 }
 
-export function showTrace(job: JobView, { case_id, model, repeat }: TrialKey): void {
-  navigate({ screen: 'trace', job: job.id, trial: { case_id, model, repeat } });
+export function showTrace(job: JobView, { case_id, model, repeat, arm }: TrialKey): void {
+  navigate({ screen: 'trace', job: job.id, trial: { case_id, model, repeat, arm } });
 }
 
 /** "wrong-route" reads as "wrong route". */

@@ -173,8 +173,8 @@ function Cell({ job, slots, span }: { job: JobView; slots: Slot[]; span?: number
   );
 }
 
-function Mark({ job, slot }: { job: JobView; slot: Slot }): VNode {
-  const { report, isStarted, case_id, model, repeat } = slot;
+export function Mark({ job, slot }: { job: JobView; slot: Slot }): VNode {
+  const { report, isStarted, case_id, model, repeat, arm } = slot;
   const pending = job.finished
     ? ['circle-slash', 'Not run']
     : isStarted
@@ -186,7 +186,7 @@ function Mark({ job, slot }: { job: JobView; slot: Slot }): VNode {
       type="button"
       class="tool"
       tabIndex={-1}
-      aria-label={`${word}: ${case_id}, ${model}, repeat ${repeat}`}
+      aria-label={`${word}: ${case_id}, ${model}, repeat ${repeat}${arm ? `, ${arm}` : ''}`}
       title={[word, report?.message].filter(Boolean).join(': ')}
       disabled={!isStarted}
       onClick={() => showTrace(job, slot)}
@@ -197,7 +197,7 @@ function Mark({ job, slot }: { job: JobView; slot: Slot }): VNode {
 }
 
 /** One stop for the Tab key, however many cases there are. */
-function moveFocus(event: KeyboardEvent): void {
+export function moveFocus(event: KeyboardEvent): void {
   const [down, right] = STEPS[event.key] ?? [];
   const from = event.target as HTMLElement;
   const row = from.closest('tr');

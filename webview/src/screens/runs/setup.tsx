@@ -17,6 +17,8 @@ import { amountIn, ModelButton, NumberField, surfaceIn, SurfaceSelect } from './
 import { held, sendToRuns } from './store.ts';
 
 const MOST_REPEATS = 1000;
+export const REPEAT_FAULT = `Repeats must be a whole number from 1 to ${MOST_REPEATS}.`;
+export const CAP_FAULT = 'The cap must be an amount of US dollars, such as 0.50.';
 const MODES = [
   { value: 'live', label: 'Live', hint: 'A model uses the server, and cassettes are recorded.' },
   {
@@ -49,6 +51,11 @@ export function useRunForm(): [Form, (change: Partial<Form>) => void] {
   return [form, (change) => set({ ...form, ...change })];
 }
 
+export function repeatsIn(text: string): number | undefined {
+  const repeat = /^\s*\d+\s*$/.test(text) ? Number(text) : 0;
+  return repeat >= 1 && repeat <= MOST_REPEATS ? repeat : undefined;
+}
+
 /** What to run and on what, with the most that it can cost beside the button that starts it. */
 export function Setup({ offer, chosen }: { offer: Offer; chosen: ListedCase[] }): VNode {
   const [form, change] = useRunForm();
@@ -59,12 +66,12 @@ export function Setup({ offer, chosen }: { offer: Offer; chosen: ListedCase[] })
   const asked = isAsking ? chosen.filter(({ isFixed }) => !isFixed).length : 0;
   const hasCap = asked > 0 && !(models.length > 0 && models.every(isEditors));
   const cap = amountIn(form.cap);
-  const repeat = /^\s*\d+\s*$/.test(form.repeat) ? Number(form.repeat) : 0;
-  const isRepeatSound = repeat >= 1 && repeat <= MOST_REPEATS;
+  const repeat = repeatsIn(form.repeat) ?? 0;
+  const isRepeatSound = repeat > 0;
   const fault =
     (chosen.length === 0 && 'Tick at least one case.') ||
-    (isAsking && !isRepeatSound && `Repeats must be a whole number from 1 to ${MOST_REPEATS}.`) ||
-    (hasCap && cap === undefined && 'The cap must be an amount of US dollars, such as 0.50.');
+    (isAsking && !isRepeatSound && REPEAT_FAULT) ||
+    (hasCap && cap === undefined && CAP_FAULT);
 
   const surface = surfaceIn(offer.surfaces, form.surface);
   const work: RunChoice = {

@@ -35,9 +35,13 @@ export class Timeline {
   readonly rows: Row[] = [];
   readonly trials = new Map<number, Trial>();
   private readonly active = new Set<Trial>();
+  /** A job may have several plans, each of which counts its trials from 0. */
+  private plan: { first: number; trials: TrialKey[] } = { first: 0, trials: [] };
 
   /** Throws if the event lacks what its type promises, as a line of a file may. */
   add(event: ShownEvent): void {
+    if (event.type === 'plan')
+      this.plan = { first: this.plan.first + this.plan.trials.length, trials: [...event.trials] };
     const trial = event.type === 'trial' ? this.follow(event) : undefined;
     const judged =
       event.type === 'judged' &&
@@ -61,15 +65,17 @@ export class Timeline {
     }
   }
 
-  private trialAt(index: number, { case_id, model, repeat }: TrialKey): Trial {
+  private trialAt(place: number, { case_id, model, repeat }: TrialKey): Trial {
+    const index = this.plan.first + place;
+    const arm = this.plan.trials[place]?.arm;
     if (!this.trials.has(index))
-      this.trials.set(index, { index, case_id, model, repeat, rows: [], lines: 0, sessions: new Set() });
+      this.trials.set(index, { index, case_id, model, repeat, arm, rows: [], lines: 0, sessions: new Set() });
     return this.trials.get(index)!;
   }
 
-  private follow({ trial: index, event }: EventOf<'trial'>): Trial | undefined {
-    if (event.type === 'trial') this.active.add(this.trialAt(index, event));
-    const trial = this.trials.get(index);
+  private follow({ trial: place, event }: EventOf<'trial'>): Trial | undefined {
+    if (event.type === 'trial') this.active.add(this.trialAt(place, event));
+    const trial = this.trials.get(this.plan.first + place);
     if (!trial) return undefined;
     trial.lines++;
     if (event.type === 'end') this.active.delete(trial);

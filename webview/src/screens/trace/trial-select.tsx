@@ -4,8 +4,10 @@ import type { Trial } from './timeline.ts';
 import type { TraceView } from './view.ts';
 
 /** The model comes last, since a narrow box cuts the end off. */
-function titleOf({ case_id, model, repeat, report }: Trial): string {
-  return [repeat > 1 ? `${case_id} #${repeat}` : case_id, report?.outcome, model].filter(Boolean).join(' · ');
+function titleOf({ case_id, model, repeat, arm, report }: Trial): string {
+  return [repeat > 1 ? `${case_id} #${repeat}` : case_id, arm, report?.outcome, model]
+    .filter(Boolean)
+    .join(' · ');
 }
 
 export function TrialSelect({ view }: { view: TraceView }): VNode | null {

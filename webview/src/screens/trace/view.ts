@@ -80,9 +80,10 @@ export class TraceView {
     this.jump({ trial: trial?.index, row: row?.index, pane: line === undefined ? undefined : 'event' });
   }
 
-  findTrial({ case_id, model, repeat }: TrialKey): Trial | undefined {
+  findTrial({ case_id, model, repeat, arm }: TrialKey): Trial | undefined {
     return [...this.timeline.trials.values()].find(
-      (each) => each.case_id === case_id && each.model === model && each.repeat === repeat,
+      (each) =>
+        each.case_id === case_id && each.model === model && each.repeat === repeat && each.arm === arm,
     );
   }
 

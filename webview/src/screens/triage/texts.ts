@@ -54,7 +54,7 @@ export function triaged<Listed extends Finding>(findings: Listed[], trials: Tria
   };
 }
 
-function partAt(pointer: string | undefined): string {
+export function partAt(pointer: string | undefined): string {
   if (pointer === undefined) return '';
   const path = toPath(pointer).slice(2);
   const names = path.filter((_, at) => path[at - 1] === 'properties');
