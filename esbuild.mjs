@@ -66,4 +66,12 @@ await Promise.all([
     target: 'es2022',
     loader: { '.ttf': 'file' },
   }),
+  // What `--format html` puts inside its one file.
+  build({
+    ...common,
+    entryPoints: { page: 'webview/src/page/main.tsx' },
+    outdir: 'dist/page',
+    target: 'es2022',
+    loader: { '.ttf': 'dataurl' },
+  }),
 ]);

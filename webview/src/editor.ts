@@ -6,7 +6,17 @@ declare function acquireVsCodeApi(): {
   setState(state: Record<string, unknown>): void;
 };
 
-export const api = acquireVsCodeApi();
+/** False in a shared page, whose views must offer nothing that only an editor can do. */
+export const inEditor = document.body.dataset.view !== 'page';
+export const api: ReturnType<typeof acquireVsCodeApi> = inEditor
+  ? acquireVsCodeApi()
+  : {
+      postMessage({ type }) {
+        throw new Error(`A shared page has no editor to take "${type}".`);
+      },
+      getState: () => undefined,
+      setState() {},
+    };
 const handlers = new Map<string, (message: never) => void>();
 
 export function send(message: FromInspector): void {

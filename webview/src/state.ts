@@ -25,8 +25,13 @@ let isSyncing = false;
 let arrival: Destination | undefined;
 let draw: () => void;
 
-export function startDrawing(drawPage: () => void): void {
+export function setDrawing(drawPage: () => void): void {
   draw = drawPage;
+}
+
+/** Draws after each of the editor's messages. */
+export function startDrawing(drawPage: () => void): void {
+  setDrawing(drawPage);
   let isDue = false;
   window.addEventListener('message', ({ data }: MessageEvent<ToInspector>) => {
     take(data);

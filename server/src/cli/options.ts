@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { InputError } from '../formats/errors.ts';
 import type { ServerRequest } from '../formats/job.ts';
@@ -41,7 +42,12 @@ export function formatOption(formats: readonly string[] = ['text', 'json']): Opt
 }
 
 export function outOption(): Option {
-  return new Option('--out <file>', 'also save the report: .md, .sarif, .xml (JUnit), or else JSON');
+  return new Option('--out <file>', 'also save the report: .md, .sarif, .xml (JUnit), .html, or else JSON');
+}
+
+export function refuseToReplace(inputs: readonly string[], { out }: OutputOptions): void {
+  if (out !== undefined && inputs.some((file) => resolve(file) === resolve(out)))
+    throw new InputError(`--out would replace ${out}, which is being read. Give the report another name.`);
 }
 
 export function allOption(): Option {

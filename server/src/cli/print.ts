@@ -1,6 +1,6 @@
 import { START_FAILED } from '../formats/names.ts';
-import { findingsIn, render, saveReports, type RenderOptions } from '../jobs/render.ts';
-import type { Report } from '../report/kinds/index.ts';
+import { render, saveReports, type RenderOptions } from '../jobs/render.ts';
+import { findingsIn, type Report } from '../report/kinds/index.ts';
 import type { OutputOptions } from './options.ts';
 import { colorsFor, printError } from './output.ts';
 

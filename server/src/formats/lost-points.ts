@@ -15,3 +15,7 @@ export function lostPoints({ checks }: AnyReadiness['areas'][number]): { label: 
     hint,
   }));
 }
+
+export function badgeColor(score: number): string {
+  return score >= 80 ? 'brightgreen' : score >= 50 ? 'yellow' : 'red';
+}

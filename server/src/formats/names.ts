@@ -67,8 +67,10 @@ export const FORMATS = {
 } as const;
 
 /** What a report can be shown as. A comment is Markdown that fits a pull request. */
-export const REPORT_FORMATS = ['text', 'json', 'markdown', 'sarif', 'junit', 'comment'] as const;
-export type ReportFormat = (typeof REPORT_FORMATS)[number];
+export const REPORT_FORMATS = ['text', 'json', 'markdown', 'sarif', 'junit', 'comment', 'html'] as const;
+/** For a report that may hold readiness. */
+export const SCORED_FORMATS = [...REPORT_FORMATS, 'badge'] as const;
+export type ReportFormat = (typeof SCORED_FORMATS)[number];
 
 /** The rule of a server that never came to list its tools. Its cause is the step that failed. */
 export const START_FAILED = 'start-failed';

@@ -7,11 +7,20 @@ import type { ReportFormat } from '../formats/names.ts';
 import { Lines } from '../locate/lines.ts';
 import type { TextOptions } from '../report/findings-text.ts';
 import { worstOf, type Judged } from '../report/kind.ts';
-import { kindOf, type Report } from '../report/kinds/index.ts';
+import { findingsIn, kindOf, type Report } from '../report/kinds/index.ts';
 import { jsonText, withoutCiCommands } from '../report/printable.ts';
-import { readText } from '../workspace/files.ts';
+import { readText, readTextIfPresent } from '../workspace/files.ts';
 
-const FILE_FORMATS: Record<string, ReportFormat> = { '.md': 'markdown', '.sarif': 'sarif', '.xml': 'junit' };
+const FILE_FORMATS: Record<string, ReportFormat> = {
+  '.md': 'markdown',
+  '.sarif': 'sarif',
+  '.xml': 'junit',
+  '.html': 'html',
+  '.htm': 'html',
+  '.svg': 'badge',
+};
+const IS_REPORT =
+  /"(?:format|schema)"\s*:\s*"(?:mcp-assay\.(?!catalog\/|baseline\/|cassette\/)|mcpeval\.probe-report)/;
 
 export interface RenderOptions {
   root: string;
@@ -19,6 +28,8 @@ export interface RenderOptions {
   label?: string;
   /** The file that SARIF shows a finding on if it has no place of its own. */
   anchor?: string;
+  /** The user's word that a page may hold what the server and the model said. */
+  payloads?: boolean;
   all?: boolean;
   colors?: Colors;
   width?: number;
@@ -55,6 +66,18 @@ export async function render(
     }
     case 'junit':
       return withoutCiCommands((await import('../report/junit.ts')).junit(outlines, repository));
+    case 'html': {
+      const [{ html }, { payloadsOf, readBundle }] = await Promise.all([
+        import('../report/html.ts'),
+        import('./page.ts'),
+      ]);
+      const payloads = options.payloads
+        ? await Promise.all(reports.map((report) => payloadsOf(report, options.root)))
+        : undefined;
+      return html(outlines, repository, await readBundle(), payloads);
+    }
+    case 'badge':
+      return (await import('../report/badge.ts')).badge(outlines);
     case 'comment':
       return (await import('../report/comment.ts')).comment(outlines, repository);
   }
@@ -70,16 +93,17 @@ export async function saveReports(
   options: RenderOptions,
 ): Promise<void> {
   const { writeText } = await import('../workspace/write.ts');
-  await writeText(resolve(options.root, file), await render(reports, formatOfFile(file), options));
+  const [path, format] = [resolve(options.root, file), formatOfFile(file)];
+  // As in `lint --out tools.json`, where the report's own name was forgotten.
+  const earlier = format === 'json' ? await readTextIfPresent(path, file) : undefined;
+  if (earlier?.trim() && !IS_REPORT.test(earlier))
+    throw new InputError(`--out would replace ${file}, which holds no report. Give the report another name.`);
+  await writeText(path, await render(reports, format, options));
 }
 
 export async function exitCodeOf(reports: readonly Report[]): Promise<ExitCode> {
   const codes = await Promise.all(reports.map(async (report) => (await kindOf(report)).exitCode(report)));
   return worstOf(codes);
-}
-
-export function findingsIn(report: Report): Finding[] {
-  return 'findings' in report && !('gates' in report) ? report.findings : [];
 }
 
 async function judge(report: Report, { label }: RenderOptions): Promise<Judged> {

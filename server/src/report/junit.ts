@@ -18,10 +18,12 @@ export function junit(reports: readonly Judged[], repository: Repository): strin
   for (const { report, tests } of suites) {
     const name = printable([report.server, report.job].filter(Boolean).join('.'));
     const suite = root.ele('testsuite', { name, ...totalsOf(tests) });
-    if (report.properties) {
+    const readiness = report.views?.readiness;
+    if (readiness) {
       const properties = suite.ele('properties');
-      for (const [key, value] of Object.entries(report.properties))
-        properties.ele('property', { name: printable(key), value });
+      properties.ele('property', { name: 'readiness', value: readiness.score });
+      for (const area of readiness.areas)
+        properties.ele('property', { name: `readiness.${printable(area.name)}`, value: area.score });
     }
     // Readers take two tests of one name for one test that was tried again.
     for (const alike of groupBy(tests, (test) => printable(`${test.suite} › ${test.name}`)).values())

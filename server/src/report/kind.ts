@@ -1,5 +1,6 @@
 import { EXIT, type ExitCode } from '../formats/errors.ts';
 import type { Finding, Location } from '../formats/finding.ts';
+import type { PageViews } from '../formats/inspector/page.ts';
 import type { RuleInfo } from '../formats/rule.ts';
 import type { TextOptions } from './findings-text.ts';
 
@@ -27,8 +28,7 @@ export interface Outline {
   tests: Test[];
   /** Against an earlier state, the worst first. */
   delta?: Change[];
-  /** Figures, by name. */
-  properties?: Record<string, number>;
+  views?: PageViews;
 }
 
 export interface Judged extends Outline {
@@ -55,6 +55,8 @@ export interface Test {
   details?: string[];
   location?: Location;
   seconds?: number;
+  /** The delta says the same. */
+  isChange?: boolean;
   /** The finding that says the same. */
   finding?: Finding;
 }

@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import { inEditor } from '../editor.ts';
 
 const PAGE = 50;
 
@@ -30,7 +31,9 @@ export function Button({
   disabled,
   onClick,
   children,
-}: ButtonProps): VNode {
+}: ButtonProps): VNode | null {
+  // These two looks start work, which a shared page cannot do.
+  if (!inEditor && (look === 'primary' || look === 'secondary')) return null;
   return (
     <button
       type="button"

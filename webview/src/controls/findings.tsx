@@ -5,7 +5,7 @@ import type { Evidence } from '../../../server/src/formats/finding.ts';
 import { groupFindings } from '../../../server/src/formats/groups.ts';
 import { count } from '../../../server/src/formats/words.ts';
 import { Button, Icon, Paged, Toggle } from './button.tsx';
-import { send } from '../editor.ts';
+import { inEditor, send } from '../editor.ts';
 import { navigate, redraw } from '../state.ts';
 import type { JobView, ListedFinding } from '../job-view.ts';
 import { PatchOffer, PatchWays } from './patch.tsx';
@@ -84,8 +84,8 @@ function Details(props: Shared & { finding: ListedFinding; first: ListedFinding 
       <Message finding={finding} />
       {(isFirst || remedy !== first.remedy) && (
         <p class="remedy muted">
-          {withCode(remedy ?? '')}{' '}
-          {isFirst && (
+          {withCode(remedy ?? '')} {isFirst && !inEditor && <code>[{rule}]</code>}
+          {isFirst && inEditor && (
             <Button
               look="link"
               icon="question"
@@ -98,7 +98,12 @@ function Details(props: Shared & { finding: ListedFinding; first: ListedFinding 
         </p>
       )}
       <div class="actions">
-        {location && (
+        {location && !inEditor && (
+          <span class="muted">
+            {location.file}:{location.line}
+          </span>
+        )}
+        {location && inEditor && (
           <Button
             look="link"
             icon="go-to-file"
@@ -145,7 +150,7 @@ export function EvidenceList({ evidence, job }: { evidence: Evidence[]; job: Job
     <ul class="evidence">
       {evidence.map((item, index) => (
         <li key={index}>
-          {item.seq === undefined ? (
+          {item.seq === undefined || !inEditor ? (
             <span class="muted">{item.kind}</span>
           ) : (
             <Button

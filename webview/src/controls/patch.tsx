@@ -5,7 +5,7 @@ import type { FromPatch } from '../../../server/src/formats/inspector/patch.ts';
 import { topicOf } from '../../../server/src/formats/inspector/topic.ts';
 import { Button, Icon } from './button.tsx';
 import { Diff } from './diff.tsx';
-import { channel, send } from '../editor.ts';
+import { channel, inEditor, send } from '../editor.ts';
 import { repeatOf, type JobView } from '../job-view.ts';
 import { redraw } from '../state.ts';
 
@@ -79,7 +79,7 @@ export function PatchOffer({
     );
   }
   const apply = (): void => send({ type: 'apply', address });
-  if (safety === 'safe') {
+  if (safety === 'safe' && inEditor) {
     return (
       <Button look="link" icon="lightbulb-autofix" title="Apply this safe patch" onClick={apply}>
         {title}

@@ -5,6 +5,7 @@ import {
   formatOption,
   numberUpTo,
   outOption,
+  refuseToReplace,
   REPORT_FORMATS,
   type OutputOptions,
 } from '../options.ts';
@@ -31,6 +32,7 @@ export function addDiff(program: Command): void {
     .option('--max-readiness-drop <points>', 'readiness drops by more than this', numberUpTo(100))
     .option('--exclude-latency', 'compare readiness without latency')
     .action(async (before: string, after: string, options: OutputOptions & DiffGates) => {
+      refuseToReplace([before, after], options);
       const { diff } = await import('../../jobs/diff.ts');
       const { exitCode, report, error } = await diff({ ...options, root: process.cwd(), before, after });
       await printReports([report!], options);

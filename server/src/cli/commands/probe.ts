@@ -1,12 +1,17 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { PROBE_KINDS, PROBE_MANIFEST_FILE, READINESS_AREAS, type ProbeKind } from '../../formats/names.ts';
+import {
+  PROBE_KINDS,
+  PROBE_MANIFEST_FILE,
+  READINESS_AREAS,
+  SCORED_FORMATS,
+  type ProbeKind,
+} from '../../formats/names.ts';
 import type { ProbeReport } from '../../formats/probe-report.ts';
 import type { ProbeRequest } from '../../jobs/probe.ts';
 import {
   allOption,
   collect,
   outOption,
-  REPORT_FORMATS,
   serverRequest,
   withServerOptions,
   type ServerOptions,
@@ -36,7 +41,7 @@ interface ProbeOptions
 }
 
 export function addProbe(program: Command): void {
-  withServerOptions(program.command('probe'), REPORT_FORMATS)
+  withServerOptions(program.command('probe'), SCORED_FORMATS)
     .usage('[options] [-- COMMAND ARGS…]')
     .summary('run the whole battery, readiness and the probe manifest')
     .description(

@@ -1,10 +1,9 @@
-import { resolve } from 'node:path';
 import { text as textOfStream } from 'node:stream/consumers';
 import type { Command } from 'commander';
-import { InputError } from '../../formats/errors.ts';
+import { SCORED_FORMATS } from '../../formats/names.ts';
 import { exitCodeOf, type RenderOptions } from '../../jobs/render.ts';
 import { readText } from '../../workspace/files.ts';
-import { allOption, formatOption, outOption, REPORT_FORMATS, type OutputOptions } from '../options.ts';
+import { allOption, formatOption, outOption, refuseToReplace, type OutputOptions } from '../options.ts';
 import { exit } from '../output.ts';
 import { printReports } from '../print.ts';
 
@@ -16,15 +15,17 @@ export function addReport(program: Command): void {
     .description(
       'Show saved reports as one, and exit with the worst of their verdicts. No server is started.',
     )
-    .addOption(formatOption(REPORT_FORMATS))
+    .addOption(formatOption(SCORED_FORMATS))
     .addOption(outOption())
     .addOption(allOption())
+    .option(
+      '--payloads',
+      'in HTML, add the evidence and the cassettes: all that the server and the model said',
+    )
     .option('--label <name>', "the server's name in the comment, in JUnit and in SARIF's category")
     .option('--anchor <file>', 'where SARIF shows a finding that has no place in the repository')
     .action(async (files: string[], options: OutputOptions & Omit<RenderOptions, 'root'>) => {
-      const { out } = options;
-      if (out !== undefined && files.some((file) => resolve(file) === resolve(out)))
-        throw new InputError(`--out would replace ${out}, which is being read.`);
+      refuseToReplace(files, options);
       const { readReport } = await import('../../report/read.ts');
       const reports = [];
       for (const file of new Set(files))

@@ -1,3 +1,4 @@
+import { badgeColor } from '../../formats/lost-points.ts';
 import type { Finding } from '../../formats/finding.ts';
 import { READINESS_AREAS, READINESS_STANDARD, type ReadinessAreaName } from '../../formats/names.ts';
 import type { Readiness, ReadinessArea } from '../../formats/readiness.ts';
@@ -60,7 +61,7 @@ export function scoreReadiness({ tools, linted, outcome, isStdio }: Measured): R
     score,
     score_without_latency: total('score_without_latency'),
     not_measured: Math.min(total('not_measured'), 100 - score),
-    badge: `https://img.shields.io/badge/MCP%20Assay-${score}%2F100-${score >= 80 ? 'brightgreen' : score >= 50 ? 'yellow' : 'red'}`,
+    badge: `https://img.shields.io/badge/MCP%20Assay-${score}%2F100-${badgeColor(score)}`,
     surface: {
       tools: tools.length,
       writers: tools.length - surface.length,

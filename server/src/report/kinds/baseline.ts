@@ -15,7 +15,16 @@ function changeTest(
   passed: boolean,
 ): Test {
   const status = needs_reason && !passed ? 'failed' : 'passed';
-  return { suite: kind, name: subject, status, reason: verdict, message, details: [`Id: ${id}`], location };
+  return {
+    suite: kind,
+    name: subject,
+    status,
+    reason: verdict,
+    message,
+    details: [`Id: ${id}`],
+    location,
+    isChange: true,
+  };
 }
 
 export const kind: Kind<BaselineReport> = {

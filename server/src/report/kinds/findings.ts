@@ -49,5 +49,6 @@ export const kind: Kind<FindingsReport> = {
     summary: plainSummary(report),
     findings: report.findings.map(withoutPayloads),
     tests: notMeasuredTests(report),
+    views: { not_measured: report.not_measured },
   }),
 };

@@ -31,5 +31,7 @@ export const kind: Kind<ImportReport> = {
     summary: summaryOf(report),
     findings: report.findings.map(withoutPayloads),
     tests: [],
+    // The errors are the server's own words, and the examples are local files.
+    views: { tools: report.tools.map((use) => ({ ...use, common_errors: [], examples: [] })) },
   }),
 };

@@ -1,7 +1,7 @@
 import type { BaselineReport } from '../../formats/baseline.ts';
 import type { ClaimsReport } from '../../formats/claims.ts';
 import type { DiffReport } from '../../formats/diff.ts';
-import type { FindingsReport } from '../../formats/finding.ts';
+import type { Finding, FindingsReport } from '../../formats/finding.ts';
 import type { GateReport } from '../../formats/gate.ts';
 import type { ImportReport } from '../../formats/import-report.ts';
 import { FORMATS } from '../../formats/names.ts';
@@ -42,4 +42,9 @@ const KINDS: { [Each in Report as Each['format']]: () => Promise<{ kind: Kind<Ea
 
 export async function kindOf({ format }: Report): Promise<Kind<Report>> {
   return (await KINDS[format]()).kind;
+}
+
+/** A comparison's findings are changes, and have another shape. */
+export function findingsIn(report: Report): Finding[] {
+  return 'findings' in report && report.format !== FORMATS.diff ? report.findings : [];
 }

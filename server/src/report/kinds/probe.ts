@@ -71,12 +71,7 @@ export const kind: Kind<ProbeReport> = {
       findings,
       alerts: [...alertsOf(CASE, cases), ...alertsOf(FLOOR, floors)],
       tests: [...cases, ...floors, ...notMeasuredTests(report)],
-      properties:
-        readiness &&
-        Object.fromEntries([
-          ['readiness', readiness.score],
-          ...readiness.areas.map(({ name, score }) => [`readiness.${name}`, score]),
-        ]),
+      views: { readiness, not_measured: report.not_measured },
     };
   },
 };

@@ -77,6 +77,7 @@ export const kind: Kind<RunReport> = {
         };
       }),
       tests,
+      views: { trials: report.trials },
     };
   },
 };

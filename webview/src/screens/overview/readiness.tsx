@@ -1,12 +1,12 @@
 import type { VNode } from 'preact';
 import { lostPoints } from '../../../../server/src/formats/lost-points.ts';
-import type { Readiness, ReadinessArea } from '../../../../server/src/formats/readiness.ts';
+import type { AnyReadiness } from '../../../../server/src/formats/probe-report.ts';
 import { Button, Toggle } from '../../controls/button.tsx';
 import { send } from '../../editor.ts';
 import { useKept } from '../../state.ts';
 import { Meter } from './meter.tsx';
 
-export function ReadinessAreas({ score, not_measured, areas }: Readiness): VNode {
+export function ReadinessAreas({ score, not_measured = 0, areas }: AnyReadiness): VNode {
   return (
     <section aria-label="Readiness">
       <h2>Readiness</h2>
@@ -36,10 +36,10 @@ export function ReadinessOffer(): VNode {
   );
 }
 
-function Area(area: ReadinessArea): VNode {
+function Area(area: AnyReadiness['areas'][number]): VNode {
   const [open, setOpen] = useKept(`overview.area.${area.name}`, false);
   const lost = lostPoints(area);
-  const title = area.name[0]!.toUpperCase() + area.name.slice(1).replace('-', ' ');
+  const title = area.name.charAt(0).toUpperCase() + area.name.slice(1).replace('-', ' ');
   return (
     <li>
       {lost.length > 0 ? (
@@ -49,7 +49,7 @@ function Area(area: ReadinessArea): VNode {
       ) : (
         <span class="whole">{title}</span>
       )}
-      <Meter share={area.score / 100} unknown={area.not_measured / 100} />
+      <Meter share={area.score / 100} unknown={(area.not_measured ?? 0) / 100} />
       <span class="muted">{area.score}</span>
       {open && (
         <ul class="lost">

@@ -25,7 +25,8 @@ interface GridProps {
   cases: ListedCase[];
   job?: JobView;
   unticked: ReadonlySet<string>;
-  setUnticked(ids: string[]): void;
+  /** Without it there is no next run: no ticks, and a case leads to its trace. */
+  setUnticked?(ids: string[]): void;
 }
 
 /** The cases, to tick for the next run, each with its trials in the last. */
@@ -42,7 +43,7 @@ export function Grid({ cases, job, unticked, setUnticked }: GridProps): VNode {
   const columns = board?.plan ? (board.models.length > 0 ? board.models : ['']) : [];
   const ticked = [...inView].filter((id) => !unticked.has(id)).length;
   const tick = (id: string, on: boolean): void =>
-    setUnticked(on ? [...unticked].filter((each) => each !== id) : [...unticked, id]);
+    setUnticked?.(on ? [...unticked].filter((each) => each !== id) : [...unticked, id]);
 
   return (
     <>
@@ -59,18 +60,20 @@ export function Grid({ cases, job, unticked, setUnticked }: GridProps): VNode {
       <table class="run-grid" aria-label="Cases" onKeyDown={moveFocus}>
         <thead>
           <tr>
-            <td class="tick">
-              <input
-                type="checkbox"
-                aria-label="All cases"
-                title="The arrow keys move about the table"
-                checked={ticked > 0 && ticked === inView.size}
-                indeterminate={ticked > 0 && ticked < inView.size}
-                onChange={(event) =>
-                  setUnticked([...listed].filter((id) => !(event.currentTarget.checked && inView.has(id))))
-                }
-              />
-            </td>
+            {setUnticked && (
+              <td class="tick">
+                <input
+                  type="checkbox"
+                  aria-label="All cases"
+                  title="The arrow keys move about the table"
+                  checked={ticked > 0 && ticked === inView.size}
+                  indeterminate={ticked > 0 && ticked < inView.size}
+                  onChange={(event) =>
+                    setUnticked([...listed].filter((id) => !(event.currentTarget.checked && inView.has(id))))
+                  }
+                />
+              </td>
+            )}
             <th scope="col">Case</th>
             {columns.map((model) => (
               <th key={model} scope="col" class="model" title={model}>
@@ -80,29 +83,33 @@ export function Grid({ cases, job, unticked, setUnticked }: GridProps): VNode {
           </tr>
         </thead>
         <tbody>
-          {rows.slice(0, shown).map(({ case_id: id = '', request }) => {
+          {rows.slice(0, shown).map(({ case_id: id = '', request }, at) => {
             const slots = board?.byCase.get(id) ?? [];
             const hasModel = slots.some(({ model }) => isModel(model));
             return (
               <tr key={id}>
-                <td class="tick">
-                  {listed.has(id) && (
-                    <input
-                      type="checkbox"
-                      tabIndex={-1}
-                      aria-label={`Run ${id}`}
-                      checked={!unticked.has(id)}
-                      onChange={(event) => tick(id, event.currentTarget.checked)}
-                    />
-                  )}
-                </td>
+                {setUnticked && (
+                  <td class="tick">
+                    {listed.has(id) && (
+                      <input
+                        type="checkbox"
+                        tabIndex={-1}
+                        aria-label={`Run ${id}`}
+                        checked={!unticked.has(id)}
+                        onChange={(event) => tick(id, event.currentTarget.checked)}
+                      />
+                    )}
+                  </td>
+                )}
                 <th scope="row">
                   <button
                     type="button"
-                    tabIndex={-1}
-                    title={`Go to the case\n${request ?? ''}`}
+                    tabIndex={at === 0 && !setUnticked ? 0 : -1}
+                    title={`${setUnticked ? 'Go to the case' : 'Show its trace'}\n${request ?? ''}`}
                     disabled={!listed.has(id)}
-                    onClick={() => sendToRuns({ type: 'openCase', case_id: id })}
+                    onClick={() =>
+                      setUnticked ? sendToRuns({ type: 'openCase', case_id: id }) : showTrace(job!, slots[0]!)
+                    }
                   >
                     <span>{id}</span>
                     <span class="muted">{request ?? 'no longer in a file'}</span>

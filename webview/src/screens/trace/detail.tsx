@@ -3,6 +3,7 @@ import { useMemo } from 'preact/hooks';
 import { count } from '../../../../server/src/formats/words.ts';
 import { Button } from '../../controls/button.tsx';
 import { JsonText } from '../../controls/json-text.tsx';
+import { inEditor } from '../../editor.ts';
 import { duration } from '../../units.ts';
 import { parsed, partnerOf, resultTexts } from './frames.ts';
 import type { Row } from './timeline.ts';
@@ -39,7 +40,7 @@ export function Detail({ row, view, open }: { row: Row; view: TraceView; open():
         {partner && link(partner.index > row.index ? 'Reply' : 'Request', () => view.reveal(partner))}
         {frame && link('Frame', () => view.reveal(frame))}
         {trial && !view.trial && link('Trial', () => view.showTrial(trial, row.line))}
-        {row.kind !== 'job' && (
+        {row.kind !== 'job' && inEditor && (
           <Button look="tool" icon="go-to-file" title="Open in an editor" onClick={open} />
         )}
         <Button look="tool" icon="close" title="Close" onClick={() => view.select(undefined)} />

@@ -11,7 +11,7 @@ import {
 import type { FromUse } from '../../../../server/src/formats/inspector/use.ts';
 import { count, visible } from '../../../../server/src/formats/words.ts';
 import { Button, Toggle } from '../../controls/button.tsx';
-import { channel } from '../../editor.ts';
+import { channel, inEditor } from '../../editor.ts';
 import type { JobView } from '../../job-view.ts';
 import { useKept } from '../../state.ts';
 import { duration } from '../../units.ts';
@@ -121,7 +121,7 @@ function Detail(props: OneTool): VNode {
 }
 
 export function ExampleLinks({ job, use: { examples }, index: tool }: OneTool): VNode | null {
-  if (examples.length === 0) return null;
+  if (examples.length === 0 || !inEditor) return null;
   return (
     <div class="actions">
       <span class="muted">Open a trace of</span>
