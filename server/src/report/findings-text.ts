@@ -79,14 +79,14 @@ function inFull({ first, all }: FindingGroup, options: TextOptions): string[] {
   ];
   const place = location ? `  ${colors.underline(printable(placeOf(location)))}` : '';
   return [
-    `${paint(colors.bold(severity))}  ${colors.bold(rule)}${place}`,
+    `${paint(colors.bold(severity))}  ${colors.bold(printable(rule))}${place}`,
     ...body.map((line) => `  ${line}`),
     '',
   ];
 }
 
 function inBrief({ first, all }: FindingGroup, { colors, width }: TextOptions): string {
-  const rule = all.length > 1 ? `${first.rule} ×${all.length}` : first.rule;
+  const rule = printable(all.length > 1 ? `${first.rule} ×${all.length}` : first.rule);
   const place = first.location ? printable(placeOf(first.location)) : '';
   const room = Math.max(BRIEFEST, width - first.severity.length - rule.length - place.length - 6);
   return `${painter(first.severity, colors)(first.severity)}  ${colors.bold(rule)}  ${place && `${colors.underline(place)}  `}${clip(printable(headline(first)), room)}`;

@@ -19,6 +19,11 @@ function variablesNamedIn(message: string): string {
   return names.size > 0 ? ` Its last words name ${listOf([...names], 3)}.` : '';
 }
 
+/** For a message that passes on why a server did not start. */
+export function withoutLastWords(message: string): string {
+  return message.replace(/ Its last words:.*/s, () => variablesNamedIn(message));
+}
+
 /** Takes out what a message may quote: the server's words, a result's keys, a time, the system's error. */
 function withoutQuotes(message: string): string {
   return message

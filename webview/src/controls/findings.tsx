@@ -121,7 +121,7 @@ function Details(props: Shared & { finding: ListedFinding; first: ListedFinding 
         {patches.map((patch, at) => (
           <PatchOffer key={at} patch={patch} address={{ job: job.id, finding: index, patch: at }} job={job} />
         ))}
-        <PatchWays job={job} finding={index} />
+        {inEditor && <PatchWays job={job} finding={index} />}
         {extra?.(finding)}
       </div>
       {evidenceOpen && evidence.length > 0 && <EvidenceList evidence={evidence} job={job} />}

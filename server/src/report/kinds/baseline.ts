@@ -2,6 +2,7 @@ import type { BaselineChange, BaselineReport } from '../../formats/baseline.ts';
 import { EXIT } from '../../formats/errors.ts';
 import { worstOf, type AlertRule, type Kind, type Test } from '../kind.ts';
 import { baselineMarkdown, baselineText, verdictInWords } from '../baseline.ts';
+import { withoutLastWords } from '../shareable.ts';
 
 const CHANGED: AlertRule = {
   id: 'baseline/changed',
@@ -62,7 +63,7 @@ export const kind: Kind<BaselineReport> = {
           name: subject,
           status: 'errored',
           reason,
-          message,
+          message: withoutLastWords(message),
         })),
       ],
       delta: changes.map(({ verdict, impact, subject, message }) => ({

@@ -62,6 +62,7 @@ export const kind: Kind<ProbeReport> = {
       plainSummary({ findings, suppressed, tools: 0 }),
       cases.length > 0 && casesLine(report),
       readiness && `${readinessLine(readiness)}.`,
+      ...floors.map(({ status, message }) => status === 'failed' && message),
       incomplete !== undefined && `The run is incomplete: ${incomplete}.`,
     ];
     return {

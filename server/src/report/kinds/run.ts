@@ -6,7 +6,7 @@ import { runMarkdown } from '../run-markdown.ts';
 import { caveatsOf, statusText, stepsText, summaryText, verdictOf } from '../run-summary.ts';
 import { runText } from '../run-text.ts';
 import { isUnmeasured, runExitCode } from '../run-verdict.ts';
-import { withoutPayloads } from '../shareable.ts';
+import { withoutLastWords, withoutPayloads } from '../shareable.ts';
 import { isUnreached } from './findings.ts';
 
 const FAILED: AlertRule = {
@@ -48,6 +48,14 @@ function trialTest(trial: TrialReport, report: RunReport): Test {
   };
 }
 
+function shared(report: RunReport): RunReport {
+  const told = <Part extends { message?: string }>(part: Part): Part => ({
+    ...part,
+    message: part.message && withoutLastWords(part.message),
+  });
+  return { ...told(report), findings: report.findings.map(withoutPayloads), trials: report.trials.map(told) };
+}
+
 export const kind: Kind<RunReport> = {
   exitCode(report) {
     const exitCode = runExitCode(report);
@@ -55,8 +63,9 @@ export const kind: Kind<RunReport> = {
     return exitCode === EXIT.failed && isOnlyUnreached ? EXIT.unreachable : exitCode;
   },
   text: runText,
-  markdown: runMarkdown,
-  outline(report) {
+  markdown: (report) => runMarkdown(shared(report)),
+  outline(whole) {
+    const report = shared(whole);
     // The severe ones come first, as in every view of a run.
     const trials = report.trials.toSorted((a, b) => Number(isSevere(b)) - Number(isSevere(a)));
     const tests = trials.map((trial) => trialTest(trial, report));
@@ -64,7 +73,7 @@ export const kind: Kind<RunReport> = {
       job: 'run',
       server: report.environment.server.name ?? undefined,
       summary: [statusText(report), summaryText(report), ...caveatsOf(report)].filter(Boolean).join(' '),
-      findings: report.findings.map(withoutPayloads),
+      findings: report.findings,
       alerts: trials.flatMap((trial, index) => {
         const { name, reason, message = '', location } = tests[index]!;
         if (trial.outcome !== 'failed') return [];

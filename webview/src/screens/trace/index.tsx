@@ -3,7 +3,7 @@ import { LASTING } from '../../../../server/src/formats/inspector/shell.ts';
 import { Button } from '../../controls/button.tsx';
 import { EmptyState } from '../../controls/empty-state.tsx';
 import { Select } from '../../controls/fields.tsx';
-import { send } from '../../editor.ts';
+import { inEditor, send } from '../../editor.ts';
 import type { JobView } from '../../job-view.ts';
 import { state, useArrival, useKept } from '../../state.ts';
 import { TraceActions } from './actions.tsx';
@@ -68,7 +68,9 @@ export function Trace(): VNode {
         />
       )}
       <TrialSelect view={view} />
-      {(view.timeline.trials.size > 0 || job.kind === LASTING) && <TraceActions view={view} job={job.id} />}
+      {inEditor && (view.timeline.trials.size > 0 || job.kind === LASTING) && (
+        <TraceActions view={view} job={job.id} />
+      )}
     </Events>
   );
 }
