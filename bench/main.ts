@@ -7,6 +7,7 @@ import { benchDrafting } from './drafting.ts';
 import { benchGates } from './gates.ts';
 import { benchImport } from './import.ts';
 import { benchLint } from './lint.ts';
+import { benchReports } from './reports.ts';
 import type { Row } from './row.ts';
 import { benchRunGrid } from './run-grid.ts';
 import { benchRun } from './run.ts';
@@ -26,6 +27,7 @@ const PARTS: Record<string, () => Promise<Row[]>> = {
   run: benchRun,
   gates: benchGates,
   baseline: benchBaseline,
+  reports: benchReports,
   import: benchImport,
   drafting: benchDrafting,
   grid: benchRunGrid,

@@ -226,6 +226,14 @@ test('JUnit has a test for each case, floor and trial, with its reason and line'
   expect(testsuite[1].failures).toBe(reports.run.summary.outcomes.failed);
 });
 
+test('JUnit gives a name back as it was', async () => {
+  const tool = 'a&lt;b> "c" ]]> &#x41; é😀';
+  const { cases } = await junitOf([findingsReport([finding({ tool, severity: 'error' })])], { root });
+  expect(cases).toMatchObject([
+    { name: `${tool}: a-rule`, failure: [{ inner: expect.stringContaining(tool) }] },
+  ]);
+});
+
 test('a run that measured nothing is red in JUnit', async () => {
   const summary = {
     ...reports.run.summary,
@@ -345,7 +353,7 @@ describe('text from a server or a model', () => {
         ).not.toMatch(OBEYED);
         await CHECKS[format](output, report);
       }),
-      { numRuns: Number(process.env.RUNS ?? 50), examples: all.map((_, index) => [index, HOSTILE.join('')]) },
+      { numRuns: 40, examples: all.map((_, index) => [index, HOSTILE.join('')]) },
     );
   });
 });

@@ -58,7 +58,7 @@ export function baselineText(report: BaselineReport, { colors, all }: Style): st
       const { id, subject, message, location: at } = change;
       const place = at && !at.read_only ? `  ${colors.dim(printable(`${at.file}:${at.line}`))}` : '';
       return [
-        `  ${colors.yellow(id)}  ${kindOf(change)}  ${colors.cyan(printable(subject))}${place}`,
+        `  ${colors.yellow(printable(id))}  ${kindOf(change)}  ${colors.cyan(printable(subject))}${place}`,
         `          ${printable(message)}`,
       ];
     });
