@@ -63,7 +63,7 @@ export const kind: Kind<GateReport> = {
       const shown = all ? offenders : offenders.slice(0, SHOWN_OFFENDERS);
       const { word, tone } = STATUSES[status];
       return [
-        `${colors[tone](word.padEnd(9))}  ${colors.bold(gate)}  ${printable(message)}`,
+        `${colors[tone](word.padEnd(9))}  ${colors.bold(printable(gate))}  ${printable(message)}`,
         ...shown.map(({ where, what }) => `    ${colors.cyan(printable(where))}  ${printable(what)}`),
         ...(shown.length < offenders.length
           ? [colors.dim(`    And ${count(offenders.length - shown.length, 'other')}; --all shows them.`)]
@@ -95,7 +95,7 @@ export const kind: Kind<GateReport> = {
         gates.map(({ gate, status, message }) => [gate, STATUSES[status].word, message]),
       ),
       ...tables.flatMap(({ title, heads, rows }) =>
-        rows.length > 0 ? [`### ${title}`, table(heads, rows)] : [],
+        rows.length > 0 ? [`### ${plain(title)}`, table(heads, rows)] : [],
       ),
     ];
     return `${blocks.join('\n\n')}\n`;
