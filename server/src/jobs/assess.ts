@@ -3,7 +3,6 @@ import type { Finding, FindingsReport } from '../formats/finding.ts';
 import type { JobContext, JobResult, ServerRequest } from '../formats/job.ts';
 import { FORMATS } from '../formats/names.ts';
 import { StartFailure } from '../mcp/start-failure.ts';
-import { loadBaselines } from '../workspace/baselines.ts';
 import { loadConfig } from '../workspace/config.ts';
 import type { ListedServer, LiveServer } from './live-server.ts';
 import type { Reporter } from './reporter.ts';
@@ -24,12 +23,8 @@ export async function startAndLint(
   const { root, configFile } = request;
   let loading: Promise<Reporter> | undefined;
   const loadReporter = (): Promise<Reporter> =>
-    (loading ??= Promise.all([
-      import('./reporter.ts'),
-      loadConfig(root, configFile),
-      heedsBaseline ? loadBaselines(root) : [],
-    ]).then(
-      ([{ Reporter }, config, baselines]) => new Reporter(root, server.target, config, context, baselines),
+    (loading ??= Promise.all([import('./reporter.ts'), loadConfig(root, configFile)]).then(
+      ([{ Reporter }, config]) => new Reporter(root, server.target, config, context, heedsBaseline),
     ));
   // A faulty configuration is thrown below; until then it only cuts the wait short.
   const starting = server.start(() => void loadReporter().catch(() => server.connector.close()));

@@ -55,13 +55,14 @@ export async function lintFiles(request: LintFilesRequest): Promise<FindingsRepo
     if (!contexts.has(configPath)) {
       contexts.set(configPath, { ...(await contextOf(root, configPath, sources)), job });
       ids.set(configPath, new CaseIds());
-      baselines.set(configPath, await loadBaselines(root, contexts.get(configPath)!.survey.folder));
     }
     const context = contexts.get(configPath)!;
     const fixed = await lintFile(source, context, fix);
     const findings = fixed.linted.findings.concat(fixed.linted.repeats?.(ids.get(configPath)!) ?? []);
     const kept = applyPolicy(findings, context.config);
-    const accepted = acceptedIn(baselines.get(configPath)!, fixed.linted.tools);
+    if (!baselines.has(configPath) && kept.findings.some(({ severity }) => severity === 'error'))
+      baselines.set(configPath, await loadBaselines(root, context.survey.folder));
+    const accepted = acceptedIn(baselines.get(configPath) ?? [], fixed.linted.tools);
     results.push({ ...source, ...fixed, ...kept, findings: accepted.lower(kept.findings) });
   }
   for (const { path, lines, fixed } of results) {

@@ -12,7 +12,7 @@ import { applyPolicy } from '../lint/policy.ts';
 import { REHEARSAL } from '../lint/rehearsal.ts';
 import { Lines } from '../locate/lines.ts';
 import { listingFindings } from '../probe/rules/broken-listing.ts';
-import { baselinesOfServer, type BaselineFile } from '../workspace/baselines.ts';
+import { baselinesOfServer, loadBaselines } from '../workspace/baselines.ts';
 import { readText, workspacePath } from '../workspace/files.ts';
 import type { ListedServer } from './live-server.ts';
 import { Placer } from './place.ts';
@@ -24,7 +24,7 @@ export class Reporter {
   private suppressed = 0;
   private readonly used = new Set<Suppression>();
   private catalog: Catalog = { tools: [] };
-  private accepted = new AcceptedErrors();
+  private accepted?: AcceptedErrors;
   private isWhole = false;
   private server?: ServerSummary;
   /** Batches go out in the order that they came in. */
@@ -35,7 +35,7 @@ export class Reporter {
     private readonly target: Target,
     readonly config: Config,
     private readonly context: JobContext,
-    private readonly baselines: readonly BaselineFile[] = [],
+    private readonly heedsBaseline: boolean = false,
   ) {
     this.placer = new Placer(root, target);
     void this.rehearse();
@@ -56,8 +56,6 @@ export class Reporter {
     const { connection } = listed;
     this.server = connection.summary;
     this.catalog = this.context.redact(listed.catalog);
-    const own = baselinesOfServer(this.baselines, { declared: this.target.name, name: this.server.name });
-    if (own.length === 1) this.accepted = new AcceptedErrors(own[0]!.baseline.findings);
     const faults = listingFindings(listed, (capability) => connection.declares(capability));
     this.isWhole = faults.length === 0;
     await this.add([
@@ -77,10 +75,24 @@ export class Reporter {
       const kept = applyPolicy(findings, this.config);
       this.suppressed += kept.suppressed;
       for (const suppression of kept.used) this.used.add(suppression);
-      const placed = await this.placer.place(this.accepted.lower(kept.findings), this.catalog);
+      const placed = await this.placer.place(await this.lowerAccepted(kept.findings), this.catalog);
       for (const finding of placed) this.findings.push(finding);
       if (placed.length > 0) this.context.emit({ type: 'findings', findings: placed });
     }));
+  }
+
+  /** The baseline is read only once there is an error that it might accept. */
+  private async lowerAccepted(findings: Finding[]): Promise<Finding[]> {
+    if (!this.heedsBaseline || !this.server || !findings.some(({ severity }) => severity === 'error'))
+      return findings;
+    if (!this.accepted) {
+      const own = baselinesOfServer(await loadBaselines(this.root), {
+        declared: this.target.name,
+        name: this.server.name,
+      });
+      this.accepted = new AcceptedErrors(own.length === 1 ? own[0]!.baseline.findings : []);
+    }
+    return this.accepted.lower(findings);
   }
 
   /** Call it last. */

@@ -23,7 +23,12 @@ export function parseKept<T>(shape: z.ZodType<T>, format: string, file: string, 
     throw new InputError(
       `${file} is in the format ${family}/${found}, and this version reads ${format}. Update MCP Assay.`,
     );
-  return parseAs(shape, file, text);
+  try {
+    return shape.parse(JSON.parse(text));
+  } catch {
+    // The slower reading takes comments, and finds the place of a fault.
+    return parseAs(shape, file, text);
+  }
 }
 
 /** Indented JSON, but with a line for each plain record in a list, so that a changed record is one changed line. */
