@@ -104,6 +104,17 @@ export class Toolbox {
     return this.bridges.has(call.tool) ? 'read' : this.accessOfCall(call.tool, this.ownRoute(call));
   }
 
+  /** What its name or description suggests, where no annotation settles it. */
+  likelyAccessOf(route: string): Access {
+    const call = this.callOf(route, {});
+    return this.likelyOfCall(call.tool, this.ownRoute(call));
+  }
+
+  private likelyOfCall(tool: string, own: string): Access {
+    if (this.accessOfCall(tool, own) === 'read') return 'read';
+    return likelyAccess(own, own === tool ? this.tools.get(tool) : this.hidden.get(own));
+  }
+
   describe(id: number, { tool, arguments: args, unparsable }: ModelCall, listed: boolean): ToolCall {
     const common = { type: 'call', id, tool, arguments: args, unparsable, listed } as const;
     const bridge = this.bridges.get(tool);
@@ -117,8 +128,7 @@ export class Toolbox {
     const inner = own === tool ? undefined : this.unwrapped(args);
     const innerSchema = inner && this.hidden.get(own)?.tool.fields.inputSchema;
     const access = this.accessOfCall(tool, own);
-    const entry = own === tool ? this.tools.get(tool) : this.hidden.get(own);
-    const likely = access === 'read' ? access : likelyAccess(own, entry);
+    const likely = this.likelyOfCall(tool, own);
     const confirmAt = isObject(confirmation) ? confirmation.argument.split('.') : undefined;
     return {
       ...common,

@@ -36,7 +36,7 @@ export function subjectsOf(routes: readonly Json[], toolbox: Toolbox): Subject[]
   const describe = (call: Pick<ModelCall, 'tool' | 'arguments'>): ToolCall =>
     toolbox.describe(0, { id: '', ...call }, true);
   const marked = routes.filter(isObject).map((entry) => {
-    const { access, likely = access } = describe(toolbox.callOf(String(entry.name), {}));
+    const likely = toolbox.likelyAccessOf(String(entry.name));
     return {
       ...entry,
       annotations: { readOnlyHint: likely === 'read', destructiveHint: likely === 'destructive' },
