@@ -161,25 +161,6 @@ describe.skipIf(programs.missing)('with a model in VS Code', () => {
     await button('Run 3 cases').waitFor();
   });
 
-  test('a baseline is created, and a change to the source is acknowledged in the review list', async () => {
-    const FILE = 'mcp-assay/issue-tracker.baseline.json';
-    rmSync(join(example, 'mcp-assay'), { recursive: true, force: true });
-    await window.command('MCP Assay: Review Baseline');
-    await button('Compare with the baseline').click();
-    await button('Create the baseline').click();
-    await inspector.getByText('The baseline is created').waitFor();
-    const source = 'src/tools/write.ts';
-    writeFileSync(join(example, source), read(source).replace('z.string()', 'z.string().max(40)'));
-    await button('Compare again').click();
-    await inspector.getByPlaceholder('Why is this right?').fill('Ids are short.');
-    await button('Update the baseline').click();
-    await inspector.getByText('The baseline is updated').waitFor();
-    expect(JSON.parse(read(FILE)).log).toMatchObject([
-      { reason: 'Ids are short.', changes: [{ kind: 'contract' }] },
-    ]);
-    await tab('Runs');
-  });
-
   test('Cancel ends a run whose model is silent, and leaves no process', async () => {
     await chooseModel('vscode:test/scripted-silent');
     await button('Run 3 cases').click();
@@ -206,5 +187,23 @@ describe.skipIf(programs.missing)('with a model in VS Code', () => {
     expect(globSync('**', { cwd: example, dot: true }).filter((file) => read(file).includes(KEY))).toEqual(
       [],
     );
+  });
+
+  test('a baseline is created, and a change to the source is acknowledged in the review list', async () => {
+    const FILE = 'mcp-assay/issue-tracker.baseline.json';
+    rmSync(join(example, 'mcp-assay'), { recursive: true, force: true });
+    await window.command('MCP Assay: Review Baseline');
+    await button('Compare with the baseline').click();
+    await button('Create the baseline').click();
+    await inspector.getByText('The baseline is created').waitFor();
+    const source = 'src/tools/write.ts';
+    writeFileSync(join(example, source), read(source).replace('z.string()', 'z.string().max(40)'));
+    await button('Compare again').click();
+    await inspector.getByPlaceholder('Why is this right?').fill('Ids are short.');
+    await button('Update the baseline').click();
+    await inspector.getByText('The baseline is updated').waitFor();
+    expect(JSON.parse(read(FILE)).log).toMatchObject([
+      { reason: 'Ids are short.', changes: [{ kind: 'contract' }] },
+    ]);
   });
 });

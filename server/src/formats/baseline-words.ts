@@ -20,8 +20,8 @@ export function countsInWords({ tools, claims, probes, findings }: BaselineCount
     count(tools, 'tool'),
     ...part(holds + fails + not_evaluated, 'claim', { failing: fails, 'not evaluated': not_evaluated }),
     ...part(probes.passed + probes.failed, 'probe', { failing: probes.failed }),
-    ...part(findings.error, 'accepted error', {}),
-    ...part(findings.warning, 'accepted warning', {}),
+    ...part(findings.error, 'known error', {}),
+    ...part(findings.warning, 'known warning', {}),
   ]);
 }
 
