@@ -72,7 +72,7 @@ test('its readiness and digests are kept under its own standard', () => {
   );
   expect(report.catalog.tools).toEqual([{ name: 'get_tide', class: 'read-only', digests }]);
   expect(probeMarkdown(report)).toContain(
-    '## Readiness 90/100 (mcpeval-standard/2)\n\n| Area | Weight | Score | Lost points |\n| --- | --- | --- | --- |\n| catalog | 20 | 50 | catalog-short-description (get\\_tide): Say more. |',
+    '## Readiness 90/100 (mcpeval-standard/2)\n\n| Area | Weight | Score | Lost points |\n| --- | --- | --- | --- |\n| catalog | 20 | 50 | catalog-short-description (get_tide): Say more. |',
   );
 });
 
