@@ -5,6 +5,7 @@ import { benchBaseline } from './baseline.ts';
 import { benchEditor, benchTrace } from './inspector.ts';
 import { benchDrafting } from './drafting.ts';
 import { benchGates } from './gates.ts';
+import { benchCorpus } from './corpus.ts';
 import { benchImport } from './import.ts';
 import { benchLint } from './lint.ts';
 import { benchReports } from './reports.ts';
@@ -29,6 +30,7 @@ const PARTS: Record<string, () => Promise<Row[]>> = {
   baseline: benchBaseline,
   reports: benchReports,
   import: benchImport,
+  corpus: benchCorpus,
   drafting: benchDrafting,
   grid: benchRunGrid,
 };

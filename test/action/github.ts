@@ -9,12 +9,13 @@ export const REPOSITORY = 'acme/orchard';
 export const BOT = { login: 'github-actions[bot]', type: 'Bot' };
 
 /** A loopback stand-in for the part of GitHub's API that the action uses. */
-export async function standIn({ comments = [], readOnly = false, sarifErrors } = {}) {
+export async function standIn({ comments = [], readOnly = false, sarifErrors, user } = {}) {
   const state = { comments, uploads: [] };
   async function answer(request) {
     const { pathname, searchParams } = new URL(request.url, state.url);
     const route = `${request.method} ${pathname.replace(`/repos/${REPOSITORY}`, '')}`;
     if (request.headers.authorization !== `Bearer ${TOKEN}`) return [401, { message: 'Bad credentials' }];
+    if (route === 'GET /user' && user) return [200, user];
     if (route === 'GET /user' || (readOnly && request.method !== 'GET'))
       return [403, { message: 'Resource not accessible by integration' }];
     const sent = request.method === 'GET' ? undefined : await json(request);
@@ -24,7 +25,7 @@ export async function standIn({ comments = [], readOnly = false, sarifErrors } =
       return [200, comments.slice(start, start + size)];
     }
     if (route === 'POST /issues/7/comments') {
-      comments.push({ id: comments.length + 1, user: BOT, body: sent.body });
+      comments.push({ id: comments.length + 1, user: user ?? BOT, body: sent.body });
       return [201, comments.at(-1)];
     }
     const edited = comments.find(({ id }) => route === `PATCH /issues/comments/${id}`);

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import {
   cpSync,
   existsSync,
@@ -9,15 +10,17 @@ import {
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
+import { createServer } from 'node:http';
 import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import fc from 'fast-check';
 import { globSync } from 'tinyglobby';
-import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
+import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { compareCorpus } from '../../server/src/compare/corpus.ts';
 import { checkEvidence } from '../../server/src/jobs/corpus/check.ts';
 import { corpusTarget } from '../../server/src/jobs/corpus/launch.ts';
+import { httpHandler } from '../probe/fixtures/orchard.mjs';
 import { runCli, workspace } from '../support/cli.ts';
 import { collect, ORCHARD, orchard, PATHS, replay, targetsOf } from './support.ts';
 
@@ -216,6 +219,20 @@ describe('a corpus and its replay', () => {
     expect((await collect(root)).exitCode).toBe(3);
     expect(filesIn(root).map((file) => read(root, file))).toEqual(before);
   });
+});
+
+test('a running server is probed at its URL, with the declared headers', async () => {
+  const sent = new Set();
+  const server = createServer(httpHandler([])).on('request', ({ headers }) => sent.add(headers['x-api-key']));
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void server.close());
+  const url = `http://127.0.0.1:${server.address().port}/mcp`;
+  const root = workspace({
+    'targets.json': targetsOf({ name: 'a', url, headers: { 'X-Api-Key': '${env:ORCHARD_KEY}' } }),
+  });
+  vi.stubEnv('ORCHARD_KEY', SECRET);
+  expect((await collect(root)).report.population).toMatchObject([{ status: 'observed' }]);
+  expect(sent).toContain(SECRET);
 });
 
 const pinned = (version, runtime = 'npm') => ({ name: 'a', package: { runtime, name: 'notes', version } });

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { expect, test, vi } from 'vitest';
 import { parse, stringify } from 'yaml';
-import { standIn } from '../action/github.ts';
+import { BOT, standIn } from '../action/github.ts';
 import { cleanCopy, runAction } from '../action/runner.ts';
 import { afterBuild, SERVER } from '../action/support.ts';
 import { collect, orchard, replay, targetsOf } from '../corpus/support.ts';
@@ -75,7 +75,7 @@ test('the pull-request workflow passes on a baseline, and fails on a narrowed sc
   writeFileSync(file, source);
   expect(red.status, red.log).toBe(1);
   expect(api.comments).toMatchObject([{ body: expect.stringContaining('issue-tracker failed') }]);
-  expect(api.comments[0].body).toContain('baseline update');
+  expect(api.comments[0].body).toMatch(/\*\*breaking\*\* label_issue.*maxLength/);
   const [first, second] = api.uploads.map(({ sarif }) => sarif.runs[0].automationDetails.id);
   expect(second).toBe(first);
 });
@@ -174,6 +174,24 @@ test('an accepted failure passes with the baseline alone, and a push gets no com
   expect(api.comments).toEqual([]);
   expect((await run(cwd, { ...inputs, baseline: true, 'min-readiness': 100 }, { api })).status).toBe(1);
   expect((await run(cwd, inputs, { api })).status).toBe(1);
+});
+
+test("with a personal token, the comment that is edited is that user's", async () => {
+  const user = { login: 'release-account', type: 'User' };
+  const body = '<!-- mcp-assay:orchard -->';
+  const api = await standIn({
+    user,
+    comments: [
+      { id: 1, user: BOT, body },
+      { id: 2, user, body },
+    ],
+  });
+  await run(
+    workspace({ 'server.mjs': SERVER }),
+    { name: 'orchard', command: 'node server.mjs', comment: true },
+    { api },
+  );
+  expect(api.comments).toMatchObject([{ body }, { body: expect.stringContaining('orchard passed') }]);
 });
 
 test('a cancelled job ends the server', async () => {
