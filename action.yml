@@ -63,7 +63,7 @@ inputs:
   shard:
     description: 'I/N: run only this share of the cases, and keep its report as an artifact.'
   merge:
-    description: "The shards' reports, as files or globs, one a line."
+    description: "The shards' reports, as files, folders or globs, one a line."
   gate:
     description: Flags for "mcp-assay gate", which judges the run.
   comment:

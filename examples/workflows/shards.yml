@@ -56,5 +56,5 @@ jobs:
       - uses: ./.github/mcp-assay
         with:
           probe: false
-          merge: shards/**/run.json
+          merge: shards
           artifact: true

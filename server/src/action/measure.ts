@@ -23,10 +23,10 @@ const NEED_THE_CATALOG: Task['name'][] = ['probe', 'lint', 'diff'];
 export async function measure(): Promise<void> {
   const folder = await mkdtemp(join(process.env.RUNNER_TEMP!, 'mcp-assay-'));
   const reportOf = (name: string): string => join(folder, `${name}.json`);
-  const plan = planOf(reportOf);
   const root = resolve(text('working-directory'));
   if (!(await stat(root).catch(() => undefined))?.isDirectory())
     throw new InputError(`The working-directory ${text('working-directory')} is not a folder.`);
+  const plan = await planOf(root, reportOf);
 
   const outcomes = new Map<Task['name'], Outcome>();
   let isDown = false;

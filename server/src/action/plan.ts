@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { InputError } from '../formats/errors.ts';
 import { listOf } from '../formats/words.ts';
+import { expandPaths, filesNamed } from '../workspace/find-files.ts';
 import { isOn, lines, list, text, words } from './inputs.ts';
 
 const DIFF_GATES = ['breaking', 'regression', 'change', 'removal'];
@@ -58,7 +59,13 @@ function validate(): void {
   if (isOn('baseline')) refuseIdle(['manifest'], 'does not go with "baseline", which names its own');
 }
 
-function tasksOf(reportOf: (name: Task['name']) => string): Task[] {
+/** No shell expands these. One that finds nothing is left for `merge` to refuse, so that the failure is published. */
+function shardReports(root: string): Promise<string[]> {
+  const search = { find: (folder: string) => filesNamed(['run.json'], folder), what: 'run.json' };
+  return expandPaths(root, lines('merge'), search).catch(() => lines('merge').map(asPath));
+}
+
+async function tasksOf(root: string, reportOf: (name: Task['name']) => string): Promise<Task[]> {
   const command = words('command');
   const server = [
     ...['url', 'server', 'config'].flatMap(option),
@@ -103,7 +110,7 @@ function tasksOf(reportOf: (name: Task['name']) => string): Task[] {
       name: 'run',
       args: ['run', ...lines('cases').map(asPath), ...RUN_INPUTS.flatMap(option), ...calling],
     },
-    given('merge') && { name: 'run', args: ['merge', ...lines('merge').map(asPath)] },
+    given('merge') && { name: 'run', args: ['merge', ...(await shardReports(root))] },
     given('gate') && { name: 'gate', reads: 'run', args: ['gate', reportOf('run'), ...words('gate')] },
   ];
   return tasks.filter((task) => task !== false);
@@ -122,9 +129,9 @@ function keyOf(label: string | undefined): string {
 }
 
 /** The commands that the inputs ask for, in order. */
-export function planOf(reportOf: (name: Task['name']) => string): Plan {
+export async function planOf(root: string, reportOf: (name: Task['name']) => string): Promise<Plan> {
   validate();
-  const tasks = tasksOf(reportOf);
+  const tasks = await tasksOf(root, reportOf);
   if (tasks.length === 0)
     throw new InputError(
       'With "probe" off there is nothing to measure. Give "cases", "merge" or "baseline".',
