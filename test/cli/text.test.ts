@@ -119,3 +119,17 @@ test('a secret is masked as it is, in JSON, in a URL and when cut short', () => 
     }),
   );
 });
+
+test("a tool's call and answer are shown without their envelopes, even if cut short", () => {
+  const sent = '{"jsonrpc":"2.0","id":7,"method":"tools/call","params":{"name":"peel","arguments":{"n":1}}}';
+  const got = `{"jsonrpc":"2.0","id":7,"result":{"content":[{"type":"text","text":"${'No luck. '.repeat(9)}See /srv/app …`;
+  const evidence = [
+    { kind: 'sent', text: sent },
+    { kind: 'received', text: got },
+  ];
+  const shown = render([finding({ tool: 'peel', evidence })]);
+  expect(shown).toContain('sent   │ peel {"n":1}');
+  expect(shown).toMatch(/got {4}│ "No luck\..*\n.*See \/srv\/app/);
+  expect(render([finding({ tool: 'peel', evidence })], '', true)).toContain(sent);
+  expect(render([finding({ evidence })])).toContain('"jsonrpc"');
+});

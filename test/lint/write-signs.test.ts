@@ -21,6 +21,9 @@ test.each([
   ['search_orders', 'Search orders by customer. To cancel one, use cancel_order.'],
   ['open_nodes', 'Open specific nodes by their names'],
   ['forecast', ''],
+  ['release_notes', 'Release notes of a version.'],
+  ['block_height', 'The height of the newest block.'],
+  ['get_limits', 'Get the limits, to raise the right one.'],
 ])('%s is let through', (name, description) => {
   expect(signs(name, description)).toBeUndefined();
 });
@@ -32,6 +35,12 @@ test.each([
   ['run_report', 'The weekly figures.', 'its name says "run"'],
   ['tidy', 'Use this tool to remove old builds.', 'its description says "remove"'],
   ['next_message', 'Reads the next message and deletes it.', 'its description says "delete"'],
+  ['toss_jar', 'Throws the jar away.', 'its description says "throw"'],
+  ['voucher', 'Uses up one voucher.', 'its description says "Uses up"'],
+  ['next_job', 'Returns the next job and dequeues it.', 'its description says "dequeue"'],
+  ['credits', 'Spends tokens from the wallet.', 'its description says "spend"'],
+  ['nuke_cache', '', 'its name says "nuke"'],
+  ['forsake', 'The account is gone for good.', 'its description says "for good"'],
   ['get_ticket', 'Get a ticket. This cannot be undone.', 'its description says "This cannot be undone"'],
 ])('%s is held back', (name, description, reason) => {
   expect(signs(name, description)).toBe(reason);

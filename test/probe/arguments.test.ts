@@ -55,6 +55,16 @@ test('earlier results give ids, each to the parameter that means it', () => {
   expect(valueFor('ticket', string({ pattern: '^[A-Z]+-\\d+$' }), { known })).toBe('OPS-4');
 });
 
+test('a list in plain text gives names, and a sentence gives none', () => {
+  const known = new KnownValues();
+  known.learn('list_projects', 'alpha, beta');
+  known.learn('list_tables', '- orders\n- users\n');
+  known.learn('list_queues', 'Sorry, there are none.');
+  expect(known.valuesFor('projectName')).toContain('alpha');
+  expect(known.valuesFor('table')).toEqual(['orders', 'users']);
+  expect(known.valuesFor('queue')).toEqual([]);
+});
+
 test('only values that the schema does not dictate count as guessed', () => {
   const schema = {
     type: 'object',

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { NoiseLog } from '../../server/src/probe/rules/stdout-noise.ts';
 import { PROBE_RULES } from '../../server/src/probe/rules/index.ts';
 import { shareable } from '../../server/src/probe/shareable.ts';
 import { handlerFor } from '../mcp/fixtures/sdk-server.mjs';
@@ -140,4 +141,24 @@ describe('over HTTP', () => {
     const { brief } = await assay(await at(handlerFor(era, transport)), { full: true });
     expect(brief.filter((line) => !line.startsWith('info'))).toEqual(['warning origin-not-checked']);
   });
+});
+
+test('a build that lacks its program is quoted, with a way to do without it', async () => {
+  const build = [process.execPath, '-e', 'process.exit(127)'];
+  const config = { servers: { farm: { command: 'node', args: ['server.js'], build } } };
+  const [{ message, remedy }] = (await assay({ server: 'farm' }, { files: { 'mcp-assay.json': config } }))
+    .found;
+  expect(message).toMatch(/^The build \(.*\) exited with status 127/);
+  expect(remedy).toMatch(/development dependencies.*check -- /);
+});
+
+test.each([
+  [['{', '  "jsonrpc": "2.0",'], 'on one line'],
+  [['{"jsonrpc": "2.0", "id": 1, "result": {"mean": NaN}}'], 'no NaN'],
+  [["{'jsonrpc': '2.0', 'id': 1}"], 'JSON serializer'],
+  [['{', '  port: 80'], 'to stderr'],
+])('the remedy for %j on stdout says "%s"', (lines, remedy) => {
+  const log = new NoiseLog();
+  for (const text of lines) log.see({ kind: 'noise', direction: 'received', seq: 1, text });
+  expect(log.findings().map((finding) => finding.remedy)).toEqual([expect.stringContaining(remedy)]);
 });

@@ -23,6 +23,13 @@ describe('one check of many faulty tools', () => {
     ['get_unflagged_json', 'warning error-as-success', '/name'],
     ['get_unflagged_refusal', 'warning error-as-success', '/name'],
     ['search_empty', 'warning empty-result-as-error', '/name'],
+    ['get_unflagged_state', 'warning error-as-success', '/name'],
+    ['get_unflagged_french', 'warning error-as-success', '/name'],
+    ['get_misflagged', 'warning error-as-success', '/name'],
+    ['get_keyed', 'warning opaque-error', '/inputSchema/properties/word'],
+    ['get_stringified', 'warning unserialized-result', '/name'],
+    ['get_unawaited', 'warning unserialized-result', '/name'],
+    ['list_wasps', 'warning empty-result-as-error', '/name'],
     ['list_pests', 'warning empty-result-as-error', '/name'],
     ['get_unstructured', 'error structured-content-missing', '/outputSchema'],
     ['get_mistyped', 'error structured-content-mismatch', '/outputSchema/properties/kilos'],
@@ -245,4 +252,14 @@ describe.concurrent('readiness', () => {
       coverage: 100,
     });
   });
+});
+
+test('settings under the reported name still hold once the server is declared under another', async () => {
+  const [command, ...args] = orchard('get_by_code').command;
+  const config = { servers: { farm: { command, args } }, probes: { orchard: { skip: ['list_trees'] } } };
+  const { gaps, report } = await assay({ server: 'farm' }, { files: { 'mcp-assay.json': config } });
+  expect(gaps.list_trees).toBe('skipped');
+  expect(report.not_measured.find(({ tool }) => tool === 'get_by_code').message).toContain(
+    '"probes": {"orchard": {"arguments"',
+  );
 });

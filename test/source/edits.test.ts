@@ -210,3 +210,22 @@ test.each([
     code.replace(/«.*»/, added),
   );
 });
+
+const noise = (text) =>
+  findingAt('', { rule: 'stdout-noise', pointer: undefined, evidence: [{ kind: 'stdout', text }] });
+
+test.each([
+  ['a.py', 'import logging, sys\nlogging.basicConfig(level=10, stream=sys.stdout)'],
+  ['a.py', 'import logging, sys\nlogging.basicConfig(handlers=[logging.StreamHandler(sys.stdout)])'],
+  ['a.go', 'package main\nfunc main() { log.SetOutput(os.Stdout) }'],
+])('a logger on stdout is pointed at stderr in %s', async (file, code) => {
+  const { patched, place } = server({ [file]: code }, []);
+  expect(await patched(noise('INFO:root:ready'))).toBe(code.replace('tdout', 'tderr'));
+  expect((await place([noise('A banner from a library')]))[0].location).toBeUndefined();
+});
+
+test('of two builds that print the same line, the one that runs is named', async () => {
+  const code = `console.log('The server is starting');`;
+  const { place } = server({ 'dist/index.js': code, 'dist/index.cjs': code }, []);
+  expect((await place([noise('The server is starting')]))[0].location.file).toBe('dist/index.js');
+});

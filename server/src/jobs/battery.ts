@@ -1,9 +1,10 @@
 import { advice } from '../formats/advice.ts';
 import type { FindingsReport, NotMeasured } from '../formats/finding.ts';
 import type { CheckRequest, JobContext, JobResult } from '../formats/job.ts';
+import { CONFIG_FILE } from '../formats/names.ts';
 import type { Readiness } from '../formats/readiness.ts';
 import { Auditor } from '../probe/audit/auditor.ts';
-import { clearTools, isLoopback } from '../probe/safety.ts';
+import { clearTools, isLoopback, settingsOf } from '../probe/safety.ts';
 import type { Depth } from '../probe/tools/exercise.ts';
 import { reportStartFailure, type Assessment } from './assess.ts';
 import { confirmTarget, guardRemoteUrl, offerVouching } from './vouch.ts';
@@ -21,6 +22,12 @@ const UNCONFIRMED = {
   reason: 'unconfirmed',
   message: `The server does not seem to be this workspace's own. ${advice({ terminal: 'Name it with --server', editor: 'Check it from the Servers view' })} to have its tools called.`,
 };
+
+function withArgumentsHint(gap: NotMeasured, key: string): NotMeasured {
+  if (gap.reason !== 'no-arguments' && gap.reason !== 'guessed-arguments') return gap;
+  const entry = `"probes": {${JSON.stringify(key)}: {"arguments": {"TOOL": {…}}}}`;
+  return { ...gap, message: `${gap.message} Give valid ones in ${CONFIG_FILE}: ${entry}` };
+}
 
 /** The probes that need no set-up, from before the server starts to their last finding. */
 export class Battery {
@@ -58,14 +65,14 @@ export class Battery {
     const linted = depth === 'full' ? [...(await reporter.report()).findings] : [];
 
     const name = target.name ?? listed.connection.summary.name;
-    const { probes = {} } = reporter.config;
-    let settings = (Object.hasOwn(probes, name) && probes[name]) || {};
+    const configured = settingsOf(reporter.config, target.name, listed.connection.summary.name);
+    let { settings } = configured;
     const mayCall = await confirmTarget(target, name, context.host);
     // The answer is saved in the root's configuration, so it would not be found in another.
     if (mayCall && request.configFile === undefined && !request.confirmReadOnly) {
       const vouching = {
         root: request.root,
-        name,
+        name: configured.key,
         tools: listed.catalog.tools,
         settings,
         again: request.vouch,
@@ -85,7 +92,7 @@ export class Battery {
     const { trials, freshNotMeasured } = outcome;
     const gaps = [
       ...tools.map(({ refusal }) => refusal),
-      ...trials.map(({ notMeasured }) => notMeasured),
+      ...trials.map(({ notMeasured }) => notMeasured && withArgumentsHint(notMeasured, configured.key)),
       freshNotMeasured,
     ];
     const result = {

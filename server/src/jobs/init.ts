@@ -13,6 +13,7 @@ import { CaseFailure } from '../probe/manifest/failure.ts';
 import { ManifestFile } from '../probe/manifest/load.ts';
 import { runManifest } from '../probe/manifest/run.ts';
 import { readTools, Stage } from '../probe/manifest/stage.ts';
+import { settingsOf } from '../probe/safety.ts';
 import { loadConfig } from '../workspace/config.ts';
 import { LiveServer } from './live-server.ts';
 import { guardRemoteUrl, requireConfirmedTarget } from './vouch.ts';
@@ -86,7 +87,7 @@ async function draft(server: LiveServer, request: InitRequest, context: JobConte
     const tools = await readTools(client);
     if (tools instanceof CaseFailure) throw tools;
     context.emit({ type: 'step', text: 'Trying the read-only tools' });
-    const settings = config.probes?.[target.name ?? client.connection.summary.name];
+    const { settings } = settingsOf(config, target.name, client.connection.summary.name);
     return await draftCases(stage, tools, settings, request.tools);
   } finally {
     await stage.connector.close();

@@ -7,6 +7,7 @@ import { quoteLastWords } from '../mcp/failed-handshake.ts';
 import { replyEvidence } from '../mcp/frame.ts';
 import { listCatalog, type ListedCatalog } from '../mcp/listing.ts';
 import { StartFailure } from '../mcp/start-failure.ts';
+import { hideCredentials } from '../workspace/secrets.ts';
 import { resolveTarget } from './target.ts';
 
 export interface ListedServer extends ListedCatalog {
@@ -64,7 +65,8 @@ export class LiveServer {
     const { target, context } = this;
     if (!target.build || this.isBuilt) return;
     context.emit({ type: 'step', text: 'Building the server' });
-    await (await import('../mcp/build.ts')).runBuild(target.build, context);
+    const shown = hideCredentials([target.build.command, ...target.build.args]);
+    await (await import('../mcp/build.ts')).buildServer(target.build, context, shown);
     this.isBuilt = true;
   }
 

@@ -63,7 +63,7 @@ export class Placer {
     if (this.places?.catalog !== catalog) this.places = await this.open(code, catalog);
     const { map, servedFiles, view } = this.places;
     return placeInSource(map, servedFiles.place(findings), SERVER_RULES).map((found) => {
-      const finding = found.rule === 'stdout-noise' ? placeNoise(code.project, found) : found;
+      const finding = found.rule === 'stdout-noise' ? placeNoise(code.project, found, code.entry) : found;
       if (finding.location) return finding;
       if (finding.pointer === undefined) return { ...finding, location: this.target.declaredAt };
       const { location } = view().withLocation(finding);

@@ -1,5 +1,5 @@
 import { advice } from '../formats/advice.ts';
-import type { ProbeSettings } from '../formats/config.ts';
+import type { Config, ProbeSettings } from '../formats/config.ts';
 import type { NotMeasured } from '../formats/finding.ts';
 import type { Json } from '../formats/json.ts';
 import { CONFIG_FILE } from '../formats/names.ts';
@@ -23,6 +23,18 @@ export interface ClearedTool {
 }
 
 const HOW_TO_VOUCH = `vouch for it ${advice({ terminal: 'with `check --vouch`', editor: 'in the checklist' })} or under "probes" in ${CONFIG_FILE}`;
+
+/** A server's entry under "probes". One that was saved before the server was declared has its reported name. */
+export function settingsOf(
+  { probes = {}, servers = {} }: Config,
+  declared: string | undefined,
+  reported: string,
+): { key: string; settings: ProbeSettings } {
+  const has = (name: string): boolean => Object.hasOwn(probes, name);
+  const isInherited = has(reported) && !Object.hasOwn(servers, reported);
+  const key = declared !== undefined && (has(declared) || !isInherited) ? declared : reported;
+  return { key, settings: has(key) ? probes[key]! : {} };
+}
 
 /** One entry for each name, sorted by it. A call goes by name, so every entry of that name must be safe. */
 export function clearTools(tools: readonly Json[], settings: ProbeSettings = {}): ClearedTool[] {
@@ -48,13 +60,15 @@ function refusalOf(tool: Tool, { read_only, skip }: ProbeSettings): NotMeasured 
       message: `Left out by ${advice({ terminal: '--skip-tool, or by ', editor: '' })}"skip" in ${CONFIG_FILE}.`,
     };
   if (read_only?.includes(tool.name)) return undefined;
+  const sign = signsOfWriting(tool);
   if (toolClass === 'unannotated') {
     return {
       reason: 'unannotated',
-      message: `Not marked read-only. If a tool only reads, set its readOnlyHint to true, or ${HOW_TO_VOUCH}.`,
+      message: sign
+        ? `Not marked read-only, and seems to write. If a tool does, set its readOnlyHint to false; if not, ${HOW_TO_VOUCH}.`
+        : `Not marked read-only. If a tool only reads, set its readOnlyHint to true, or ${HOW_TO_VOUCH}.`,
     };
   }
-  const sign = signsOfWriting(tool);
   if (sign === undefined) return undefined;
   return {
     reason: 'may-write',

@@ -5,12 +5,14 @@ import type { Severity } from '../formats/names.ts';
 import { clip, count, listOf } from '../formats/words.ts';
 import type { Lines } from '../locate/lines.ts';
 import { codeFrame } from './code-frame.ts';
+import { gistOf } from './gist.ts';
 import { printable } from './printable.ts';
 import { wrap } from './wrap.ts';
 
 /** With the heading and the summary, two screens. */
 const LINE_BUDGET = 64;
 const NAMED_PLACES = 4;
+const DECLARATION = /\.(?:json|toml|mod)$/;
 /** A line runs past the width sooner than say less than this. */
 const BRIEFEST = 40;
 const EVIDENCE_LABELS: Record<Evidence['kind'], string> = {
@@ -63,16 +65,15 @@ function inFull({ first, all }: FindingGroup, options: TextOptions): string[] {
   const paint = painter(severity, colors);
   const inner = width - 2;
   // A finding about the server as a whole points at its declaration, where tokens are often kept.
-  const showsCode = location && (first.pointer !== undefined || !location.file.endsWith('.json'));
+  const showsCode = location && (first.pointer !== undefined || !DECLARATION.test(location.file));
   const source = showsCode ? options.sourceOf(location.file) : undefined;
+  // Any other fault may lie in the very envelope of a frame.
+  const showsGist = first.tool !== undefined && rule !== 'malformed-result' && !options.all;
   const patch = patches.find(({ edits }) => edits?.length);
   const body = [
     ...wrap(headline(first), inner),
     ...(source && location ? codeFrame(source, location, inner, colors, paint) : []),
-    ...evidence.map(
-      ({ kind, text }) =>
-        `${colors.dim(`${EVIDENCE_LABELS[kind].padEnd(6)} │`)} ${clip(printable(text), options.all ? Infinity : inner - 10)}`,
-    ),
+    ...evidence.flatMap((each) => evidenceLines(each.kind, showsGist ? gistOf(each) : each.text, options)),
     ...(remedy ? wrap(`Change: ${remedy}`, inner) : []),
     ...(patch ? [colors.green(clip(printable(`Patch (${patch.safety}): ${patch.title}`), inner))] : []),
     ...(all.length > 1 ? [colors.dim(clip(printable(otherPlaces(all.slice(1))), inner))] : []),
@@ -83,6 +84,17 @@ function inFull({ first, all }: FindingGroup, options: TextOptions): string[] {
     ...body.map((line) => `  ${line}`),
     '',
   ];
+}
+
+/** A reply gets two lines, as it is what shows the fault. */
+function evidenceLines(kind: Evidence['kind'], text: string, { colors, width, all }: TextOptions): string[] {
+  const [whole, room] = [printable(text), all ? Infinity : width - 12];
+  const lines =
+    kind === 'received' && whole.length > room ? [whole.slice(0, room), whole.slice(room)] : [whole];
+  return lines.map(
+    (line, index) =>
+      `${colors.dim(`${(index ? '' : EVIDENCE_LABELS[kind]).padEnd(6)} │`)} ${clip(line, room)}`,
+  );
 }
 
 function inBrief({ first, all }: FindingGroup, { colors, width }: TextOptions): string {

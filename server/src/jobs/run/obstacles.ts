@@ -75,12 +75,15 @@ export function neededWrite(run: Run, selected: SelectedCase, { toolbox }: Surve
     ...[...fixed_calls, ...(expected.state ?? [])].map((call) => [call]),
   ];
   const [blocked] = needed.find((choices) => choices.every((call) => isWrite(toolbox, call))) ?? [];
-  return (
-    blocked && {
-      reason: 'needs-mutation',
-      message: `${blocked.tool} is not known to only read. Give the case a disposable fixture${advice({ terminal: ' or pass --allow-mutation', editor: '' })}; if the tool only reads, vouch for it under "probes" in ${CONFIG_FILE}.`,
-    }
-  );
+  if (!blocked) return undefined;
+  const allow = `a disposable fixture${advice({ terminal: ' or pass --allow-mutation', editor: '' })}`;
+  return {
+    reason: 'needs-mutation',
+    message:
+      toolbox.likelyAccessOf(blocked.tool) === 'read'
+        ? `${blocked.tool} is not known to only read. Set its readOnlyHint, or vouch for it ${advice({ terminal: 'with `check --vouch` or ', editor: '' })}under "probes" in ${CONFIG_FILE}. If it writes, give the case ${allow}.`
+        : `${blocked.tool} may write. Give the case ${allow}.`,
+  };
 }
 
 /** Keeps the cases of the wanted partitions and shard, and refuses to go on with none. */

@@ -103,7 +103,7 @@ function artifactOf(launch: Launch): string {
   );
 }
 
-/** Each route as a tool's entry, marked as the guard takes it. Undefined if the server hides some. */
+/** Each route as a tool's entry, marked with what it most likely does. Undefined if the server hides some. */
 export function routesOf(
   { surface }: Pick<Run, 'surface'>,
   { toolbox, routes }: Pick<Survey, 'toolbox' | 'routes'>,
@@ -116,7 +116,8 @@ export function routesOf(
       toolbox.dispatches(name) ||
       name === surface.find_tool;
     if (isPlumbing || Object.hasOwn(surface.aliases ?? {}, name) || !isObject(route?.tool)) return [];
-    const access = toolbox.accessOf(name, {});
+    const feared = toolbox.accessOf(name, {});
+    const access = feared === 'write' ? toolbox.likelyAccessOf(name) : feared;
     return {
       ...route.tool,
       name,

@@ -11,6 +11,7 @@ import { Routes } from '../../lint/records/routes.ts';
 import { soundCatalog, type CatalogText } from '../../locate/json/catalog-text.ts';
 import { Lines } from '../../locate/lines.ts';
 import { StartFailure } from '../../mcp/start-failure.ts';
+import { settingsOf } from '../../probe/safety.ts';
 import { listingFindings } from '../../probe/rules/broken-listing.ts';
 import { readText, workspacePath } from '../../workspace/files.ts';
 import { listServer } from '../live-server.ts';
@@ -116,10 +117,11 @@ async function list(run: Run, stage: Stage): Promise<{ catalog: Catalog; capabil
 function describe(run: Run, catalog: Catalog, capabilities: Set<string>, { fixture }: Stage): Survey {
   const { config, surface, routesFile, toolsFile } = run;
   const name = run.server?.target.name ?? catalog.server?.name;
-  const probes = config.probes ?? {};
   // A bare list of tools does not say whose they are.
   const vouching =
-    name === undefined ? Object.values(probes) : Object.hasOwn(probes, name) ? [probes[name]!] : [];
+    name === undefined
+      ? Object.values(config.probes ?? {})
+      : [settingsOf(config, name, catalog.server?.name ?? name).settings];
   const hiddenRoutes = routesFile?.catalog.tools ?? [];
   const toolbox = new Toolbox(catalog, capabilities, {
     surface,

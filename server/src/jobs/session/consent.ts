@@ -3,7 +3,7 @@ import { member, type JsonObject } from '../../formats/json.ts';
 import type { Target } from '../../formats/target.ts';
 import { clip, visible } from '../../formats/words.ts';
 import { signsOfWriting } from '../../lint/write-signs.ts';
-import { clearTools, type ClearedTool } from '../../probe/safety.ts';
+import { clearTools, type ClearedTool, settingsOf } from '../../probe/safety.ts';
 import { loadConfig } from '../../workspace/config.ts';
 import type { ListedServer } from '../live-server.ts';
 import { confirmTarget } from '../vouch.ts';
@@ -23,10 +23,8 @@ export class Consent {
 
   /** The tools that the user vouches for. Read each time, so that an edit counts at once. */
   private async vouched({ connection }: ListedServer): Promise<string[]> {
-    const { probes = {} } = await loadConfig(this.request.root, this.request.configFile);
-    return (
-      (member(probes as JsonObject, this.nameOf(connection)) as { read_only?: string[] })?.read_only ?? []
-    );
+    const config = await loadConfig(this.request.root, this.request.configFile);
+    return settingsOf(config, this.target.name, connection.summary.name).settings.read_only ?? [];
   }
 
   async allows(listed: ListedServer, tool: string, args: JsonObject): Promise<boolean> {

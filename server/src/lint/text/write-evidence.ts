@@ -227,6 +227,45 @@ function secondVerb(text: string): Verb | undefined {
   return undefined;
 }
 
+/** Too often nouns or harmless for a finding, but enough to leave a tool uncalled. */
+const MAY_ACT =
+  wordSet(`toss throw dump trash bin nuke scrap junk scrub zap burn void dispose eject unload vacuum
+  compact squash cleanup clean tidy sweep invalidate consume spend debit credit deduct bill tip donate mint claim
+  lower raise bump increase decrease decrement reduce boost pop shift dequeue enqueue drain ack acknowledge
+  dispatch emit broadcast announce tweet email alert ship deliver fulfill fulfil finish complete finalize
+  abort halt freeze unfreeze kick boot block fire hire promote demote escalate hide unhide flip swap rewrite amend
+  persist commit seed reindex rebuild regenerate reload allocate acquire release mount unmount spawn attach
+  leave join quit rsvp upvote downvote star unstar bookmark arm disarm activate wake reopen undo redo`);
+const LASTING = anyOf(
+  String.raw`\b(?:for good|irreversibl[ey]|irrevocabl[ey]|no undo)\b`,
+  String.raw`^(?:uses? up|gets? rid of|throws? (?:\w+ ){0,3}(?:away|out))\b`,
+);
+
+/** toss_jar: "Throws the jar away". A name alone is no sign: release_notes, block_height, email_status. */
+function weakAct(tool: Tool): string | undefined {
+  const { named, opening } = verbsOf(tool);
+  const words = wordsOf(opening.slice(0, 400));
+  const [lead = ''] = wordsOf(tool.name);
+  const acting = words.find((word, index) => {
+    if (!MAY_ACT.has(singular(word))) return false;
+    const isVerb = DETERMINER.test(words[index + 1] ?? '');
+    if (index > 0)
+      return (
+        isVerb && /^(?:and|then|to)$/.test(words[index - 1] ?? '') && (!named || words[index - 1] !== 'to')
+      );
+    return isVerb || (!named && words[1] !== 'of' && word !== singular(word));
+  });
+  if (acting) return `its description says "${singular(acting)}"`;
+  if (
+    !named &&
+    MAY_ACT.has(lead) &&
+    (opening === '' || takesId(tool)) &&
+    verbsOf(tool).described?.effect !== 'read'
+  )
+    return `its name says "${lead}"`;
+  return saying(tool, LASTING);
+}
+
 const CODE_PARAMETER = /^(?:command|cmd|shell|script|sql|statement)$/i;
 
 /** Any sign in the tool's words and parameters that it writes, however weak. */
@@ -242,6 +281,7 @@ export function anyWriteSign(tool: Tool): string | undefined {
     saying(tool, OWNS_UP) ??
     saying(tool, OVERWRITES) ??
     openingAct(tool) ??
+    weakAct(tool) ??
     runsAnything(tool) ??
     actionsOf(tool).find(({ verb }) => mayWrite(verb))?.says ??
     (code && `it runs whatever its parameter "${code.key}" holds`)

@@ -1,6 +1,6 @@
 // Finds the print statement behind a line of noise on stdout.
 import type { Finding, Patch, TextEdit } from '../../formats/finding.ts';
-import { lastName, sourceOf, type Call } from './model.ts';
+import { lastName, sourceOf, type Call, type Node } from './model.ts';
 import { locationOf } from './place.ts';
 import type { Project } from './project.ts';
 import { lineBreakOf } from './rewrite.ts';
@@ -12,7 +12,19 @@ const PRINTERS = 'console\\.(?:log|info|debug)|(?:process|sys)\\.stdout\\.write|
 const PRINTS = new RegExp(`\\b(?:${PRINTERS})\\(`);
 const IS_PRINTER = new RegExp(`^(?:${PRINTERS})$`);
 
-export function placeNoise(project: Project, finding: Finding): Finding {
+const TAKES_A_STREAM =
+  /^(?:(?:logging\.)?(?:basicConfig|StreamHandler)|logger\.add|(?:log|logrus)\.(?:SetOutput|New)|slog\.New\w+Handler)$/;
+const LOG_LINE = /\b(?:debug|info|warn(?:ing)?|error|critical)\b|\d\d:\d\d:\d\d/i;
+const STDOUT = /\b(?:sys\.stdout|os\.Stdout)\b/;
+
+/** `entry` is the file that the server starts from. */
+export function placeNoise(project: Project, finding: Finding, entry?: string): Finding {
+  const reachable = entry === undefined ? undefined : project.reachableFrom(entry);
+  /** Of copies, such as two builds of one source, the one that runs. */
+  const running = <T extends Node>(nodes: T[]): T[] => {
+    const reached = nodes.filter(({ module }) => reachable?.has(module.source.file));
+    return reached.length > 0 ? reached : nodes;
+  };
   const line = finding.evidence?.[0]?.text.replace(/…$/, '') ?? '';
   const words = line.match(/\p{L}{3,}/gu) ?? [];
   const values = new Values(project);
@@ -27,14 +39,30 @@ export function placeNoise(project: Project, finding: Finding): Finding {
         fit: Math.max(...printedLines(call, values).map((each) => agreement(each, line))),
       }));
     const fit = Math.max(1, ...calls.map((each) => each.fit));
-    const [best, rival] = calls.filter((each) => each.fit === fit);
+    const [best, rival] = running(calls.filter((each) => each.fit === fit).map(({ call }) => call));
     if (rival) return finding;
-    if (!best) continue;
-    const edits = generated ? undefined : toStderr(best.call);
-    const patch: Patch = { title: 'Print to stderr', safety: 'review', operations: [], edits };
-    return { ...finding, location: locationOf(best.call), patches: edits ? [patch] : finding.patches };
+    if (best) return placedOn(best, finding, 'Print to stderr', toStderr(best));
   }
-  return finding;
+  const [stream, other] = running(logStreams(project));
+  if (!stream || other || !LOG_LINE.test(line)) return finding;
+  const name = sourceOf(stream).replace(/out$/, 'err');
+  return placedOn(stream, finding, 'Log to stderr', [replacement(stream, name)]);
+}
+
+function placedOn(node: Node, finding: Finding, title: string, edits: TextEdit[] | undefined): Finding {
+  const patch: Patch = { title, safety: 'review', operations: [], edits };
+  const canEdit = edits && !node.module.source.generated;
+  return { ...finding, location: locationOf(node), patches: canEdit ? [patch] : finding.patches };
+}
+
+/** Each place where a logger is handed stdout. */
+function logStreams(project: Project): Node[] {
+  return project.files
+    .filter(({ text }) => STDOUT.test(text))
+    .flatMap(({ file }) => project.module(file)?.sites ?? [])
+    .filter((site): site is Call => site.kind === 'call' && TAKES_A_STREAM.test(sourceOf(site.callee)))
+    .flatMap(({ args, entries }) => [...args, ...entries.flatMap(({ value }) => value ?? [])])
+    .filter((arg) => arg.kind === 'member' && STDOUT.exec(sourceOf(arg))?.[0] === sourceOf(arg));
 }
 
 function printsToStdout({ callee, entries }: Call): boolean {

@@ -9,6 +9,7 @@ const WRAPPER = /^(?:item|result|data|value|record|row|entry|node|content|)$/;
 const ID_IN_TEXT = /\b(?:[A-Za-z]{1,12}[-_]\d[\w-]{0,40}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})\b/g;
 const LABELLED_IN_TEXT = /\b([A-Za-z_]{2,30})[:=] ?([\w.@-]{1,80})(?=$|[\s,;)])/gm;
 const PATH_LINE = /^(?:\/|[A-Z]:\\)[^\n]{1,200}$/gm;
+const BARE_NAME = /^[\p{L}\d_.-]{0,80}$/u;
 const KEPT_PER_NAME = 3;
 const READ_CHARACTERS = 10_000;
 const READ_ITEMS = 5;
@@ -33,6 +34,9 @@ export class KnownValues {
     const text = value.slice(0, READ_CHARACTERS);
     for (const [, label = '', word = ''] of text.matchAll(LABELLED_IN_TEXT)) this.note(subject, label, word);
     for (const [id] of text.matchAll(ID_IN_TEXT)) this.note(subject, 'id', id);
+    const names = text.split(/\r?\n|, ?/, READ_ITEMS).map((line) => line.replace(/^[-*] /, '').trim());
+    if (/(?:^|[^a-z])list/i.test(tool) && names.every((name) => BARE_NAME.test(name)))
+      for (const name of names) this.note(subject, 'name', name);
     for (const [path] of text.matchAll(PATH_LINE)) this.note(subject, 'path', path);
   }
 

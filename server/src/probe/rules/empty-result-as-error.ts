@@ -10,7 +10,7 @@ import {
 } from '../tools/trial.ts';
 
 const NOTHING =
-  /\b(?:no|zero|0) (?:[\w-]+ ){0,3}(?:results?|match(?:es)?|hits)\b|\bno (?:[\w-]+ ){0,3}(?!credentials|keys|tokens|permissions|access)\w+s (?:were |was )?(?:found|match|exist|available|yet)|\bno matching\b|\bnothing (?:was )?(?:found|match)|(?:not|n't) (?:find|match) any|empty result|^\s*\[\]\s*$/i;
+  /\b(?:no|zero|0) (?:[\w-]+ ){0,3}(?:results?|match(?:es)?|hits)\b|\bno (?:[\w-]+ ){0,3}(?!credentials|keys|tokens|permissions|access)\w+s (?:were |was )?(?:found|match|exist|available|yet)|\bno matching\b|\b(?:nothing|none) (?:[\w-]+ ){0,4}(?:found|match)|\b(?:found|matche[sd]) nothing|(?:not|n't) (?:find|match) any|empty result|^\s*\[\]\s*$/i;
 
 export const saysNothingMatched = (text: string): boolean => NOTHING.test(text.slice(0, 400));
 

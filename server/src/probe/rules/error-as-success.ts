@@ -1,5 +1,5 @@
 import { SPEC } from '../citations.ts';
-import { complains } from '../tools/reading.ts';
+import { complains, misspeltFlag } from '../tools/reading.ts';
 import { about, isInvalid, type ToolRule } from '../tools/trial.ts';
 import { saysNothingMatched } from './empty-result-as-error.ts';
 
@@ -19,8 +19,10 @@ export const errorAsSuccess: ToolRule = {
       if (!reading || reading.flagged || call.kind === 'payload') continue;
       if (isInvalid(call) ? !complains(reading) : !reading.readsAsError || saysNothingMatched(reading.text))
         continue;
+      const flag = misspeltFlag(call.reply);
       yield {
         ...about(trial, call),
+        ...(flag && { remedy: `Spell the flag "isError": no host reads "${flag}".` }),
         message: `${trial.tool.name} sends an error as a success: called ${call.how}, it reports a failure without isError, so hosts and models take it for a result.`,
       };
     }

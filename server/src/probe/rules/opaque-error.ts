@@ -11,6 +11,7 @@ import {
 
 const RUNTIME_FAULT =
   /cannot (?:read|destructure) propert|is not (?:a function|iterable|defined)|'\w+' object (?:has no attribute|is not)|\b(?:Key|Attribute|Index|Reference)Error\b|NullPointerException|nil pointer|interface conversion|index out of range|\[object Object\]/i;
+const BARE_KEY = /^(?:(?:unexpected )?error(?: executing tool| calling tool)?[ ']*: )?'\w+'$/i;
 const SAYS_NOTHING = new Set(
   `a an the error errors exception failed failure fail internal server unknown unexpected something went wrong occurred
   has invalid bad request argument arguments param params parameter parameters input tool call execution executing
@@ -47,6 +48,8 @@ function faultOf(tool: string, call: AnsweredCall): string | undefined {
   const { text, data } = call.reading;
   const said = (text || JSON.stringify(data ?? '')).slice(0, 5000);
   if (showsRuntimeFault(said)) return 'a raw exception as its error text';
+  if (BARE_KEY.test(said.replace(tool, '')))
+    return 'only a quoted name, which is how Python prints a KeyError';
   const words = wordsOf(said.replaceAll(tool, ''));
   if (words.length === 0) return 'an empty error text';
   const namesParameter =

@@ -43,18 +43,33 @@ export class NoiseLog {
     // The very first is nearly always from the start-up; calls that overlap print in any order.
     const [first, ...later] = this.byShape.keys();
     const shapes = first === undefined ? [] : [first, ...later.sort()].slice(0, SHOWN);
-    return shapes.map((shape) =>
-      findingOf(stdoutNoise, {
-        message: `The server writes ${describe(this.byShape.get(shape)?.[0]?.text ?? '')} to stdout, which may carry only MCP messages. Hosts report a parse error or drop the connection.`,
-        evidence: this.byShape.get(shape),
-      }),
-    );
+    return shapes.map((shape) => {
+      const evidence = this.byShape.get(shape) ?? [];
+      const [what, remedy = stdoutNoise.remedy] = describe(evidence.map(({ text }) => text));
+      return findingOf(stdoutNoise, {
+        message: `The server writes ${what} to stdout, which may carry only MCP messages. Hosts report a parse error or drop the connection.`,
+        remedy,
+        evidence,
+      });
+    });
   }
 }
 
-function describe(line: string): string {
-  if (line === '\uFEFF') return 'a byte order mark';
-  if (line.trim() === '') return 'an empty line';
-  if (/^\{\s*"jsonrpc"/.test(line)) return 'a message that is not valid JSON';
-  return line.startsWith('{"') ? 'a JSON log line' : 'a line of plain text';
+function describe([line = '', ...more]: string[]): [what: string, remedy?: string] {
+  if (line === '\uFEFF') return ['a byte order mark', 'Write UTF-8 with no byte order mark.'];
+  if (line.trim() === '') return ['an empty line'];
+  if (line === '{' && more.some((each) => /^\s*"(?:jsonrpc|result)":/.test(each)))
+    return [
+      'a message that is spread over several lines',
+      'Write each message on one line, with no indentation.',
+    ];
+  if (/^\{\s*['"]jsonrpc['"]/.test(line)) {
+    return [
+      'a message that is not valid JSON',
+      /[:,[] ?-?(?:NaN|Infinity)\b/.test(line)
+        ? 'JSON has no NaN or Infinity: send null in their place.'
+        : 'Write each message with a JSON serializer, whole and on one line.',
+    ];
+  }
+  return [line.startsWith('{"') ? 'a JSON log line' : 'a line of plain text'];
 }

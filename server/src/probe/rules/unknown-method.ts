@@ -34,6 +34,11 @@ export const unknownMethod: RequestRule = {
         return {
           severity: isSilent ? undefined : isStock ? 'info' : 'warning',
           message: `Asked for an unknown method, the server ${answerOf(reply)} instead of error -32601. ${isSilent ? 'A host that tries an optional method hangs.' : 'Hosts cannot tell that the method is missing.'}`,
+          ...(isStock &&
+            !isSilent && {
+              remedy:
+                'If the server is built on an official SDK, this comes from there and not from your code. A newer version may mend it.',
+            }),
         };
       },
     };

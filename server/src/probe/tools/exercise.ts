@@ -2,7 +2,6 @@ import pLimit from 'p-limit';
 import type { ProbeSettings } from '../../formats/config.ts';
 import type { JobContext } from '../../formats/job.ts';
 import { isObject, member, valueAt, type JsonObject } from '../../formats/json.ts';
-import { CONFIG_FILE } from '../../formats/names.ts';
 import type { Tool } from '../../lint/tool.ts';
 import { KnownValues } from '../arguments/known-values.ts';
 import { validArguments, type ValidArguments } from '../arguments/valid.ts';
@@ -34,12 +33,11 @@ export const SLOWEST_BAND_MS = 3000;
 const SAYS_SLOW =
   /long.?running|\bslow\b|\bwaits? (?:for|until)\b|(?:may|can|will) take (?:a while|some time|several|up to|minutes)/i;
 
-const GIVE_ARGUMENTS = `Give valid arguments under "probes" in ${CONFIG_FILE}.`;
 const REASONS = {
   'too-many': `\`check\` calls only the first ${MOST_TOOLS_WHEN_QUICK} tools by name; \`probe\` calls all.`,
   'task-only': 'Can be called only as a task.',
-  'no-arguments': `We could make no arguments that fit the schema and name no real host. ${GIVE_ARGUMENTS}`,
-  'guessed-arguments': `The call failed, and the arguments that we guessed may be why. ${GIVE_ARGUMENTS}`,
+  'no-arguments': 'We could make no arguments that fit the schema and name no real host.',
+  'guessed-arguments': 'The call failed, and the arguments that we guessed may be why.',
   'call-failed': 'The call with valid arguments failed; the trace shows how.',
   'too-slow': 'Still at work when the wait ended. `probe` waits longer than `check`.',
   'backend-refused': "The calls were stopped, as the server's backend refused one.",

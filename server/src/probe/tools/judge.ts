@@ -13,6 +13,7 @@ import { structuredContentMismatch } from '../rules/structured-content-mismatch.
 import { structuredContentMissing } from '../rules/structured-content-missing.ts';
 import { structuredWithoutText } from '../rules/structured-without-text.ts';
 import { truncatedWithoutCursor } from '../rules/truncated-without-cursor.ts';
+import { unserializedResult } from '../rules/unserialized-result.ts';
 import { unsteadyTool } from '../rules/unsteady-tool.ts';
 import { validCallFailed } from '../rules/valid-call-failed.ts';
 import type { ToolRule, Trial } from './trial.ts';
@@ -32,6 +33,7 @@ export const TOOL_RULES: readonly ToolRule[] = [
   truncatedWithoutCursor,
   structuredWithoutText,
   blankResult,
+  unserializedResult,
   unsteadyTool,
 ];
 

@@ -20,6 +20,10 @@ export interface Reading {
 const OPENING = 400;
 const ERROR_OPENING =
   /^\W{0,6}(?:(?:\w{0,30}[ .]?(?:error|exception)|fatal|failed|failure)(?: \w+ing\b[^:\n]{0,80}| \(?-?\d{3,5}\)?| in \w+)?\W{0,2}[:!]|(?:failed|unable) to |(?:could not|couldn't) |an? (?:\w+ )?error (?:has )?occurred|something went wrong|traceback \(most|internal server error|invalid (?:argument|param|input))/i;
+const FOREIGN_ERROR_OPENING =
+  /^\P{L}{0,6}(?:fehler|erreur|errore|erro|fout|błąd|hata|ошибка|错误|錯誤|エラー|오류) ?[:：!]/iu;
+const opensAsError = (text: string): boolean =>
+  [ERROR_OPENING, FOREIGN_ERROR_OPENING].some((pattern) => pattern.test(text.slice(0, OPENING)));
 /** A tool with such a name, or asked for such a value, may well return the text of an error. */
 const QUOTES_ERRORS = /\b(?:logs?|errors?|exceptions?|crash(?:es)?|failed|failures?|file|echo)\b/;
 
@@ -52,7 +56,8 @@ export function readReply(tool: string, reply: Reply, args: JsonObject = {}): Re
     reply.kind === 'result' ? (member(reply.result, 'structuredContent') ?? parsed(text)) : undefined;
   const flagged = reply.kind === 'error' || Boolean(member(reply.result, 'isError'));
   const opening = text.slice(0, OPENING);
-  const readsAsError = flagged || wordsReportFailure(tool, args, text, data);
+  const readsAsError =
+    flagged || misspeltFlag(reply) !== undefined || wordsReportFailure(tool, args, text, data);
 
   return {
     flagged,
@@ -63,14 +68,24 @@ export function readReply(tool: string, reply: Reply, args: JsonObject = {}): Re
   };
 }
 
+/** The member that was meant as `isError`, and that no host reads. */
+export function misspeltFlag(reply: Reply): string | undefined {
+  const result = reply.kind === 'result' && isObject(reply.result) ? reply.result : {};
+  return Object.keys(result).find(
+    (key) => key !== 'isError' && /^(?:is[_-]?)?error$/i.test(key) && result[key] === true,
+  );
+}
+
 /** Whether a result with no error flag reports a failure all the same. */
 export function wordsReportFailure(
   tool: string,
   args: JsonObject,
   text: string,
-  data: Json | undefined = /"(?:error|isError|message)"/.test(text) ? parsed(text) : undefined,
+  data: Json | undefined = /"(?:error|isError|message|reason|detail|msg)"/.test(text)
+    ? parsed(text)
+    : undefined,
 ): boolean {
-  if (!reportsFailure(data) && !ERROR_OPENING.test(text.slice(0, OPENING))) return false;
+  if (!reportsFailure(data) && !opensAsError(text)) return false;
   const asked = [tool, ...Object.values(args).map((value) => asText(value).slice(0, OPENING))];
   return !QUOTES_ERRORS.test(wordsOf(asked.join(' ')).join(' '));
 }
@@ -83,7 +98,7 @@ function refusalIn(text: string): Reading['backendRefusal'] {
 
 /** For a call that we know to be wrong, where a complaint in any words is a report of failure. */
 export function complains({ readsAsError, text, data }: Reading): boolean {
-  if (readsAsError || reportsFailure(data) || ERROR_OPENING.test(text.slice(0, OPENING))) return true;
+  if (readsAsError || reportsFailure(data) || opensAsError(text)) return true;
   return (
     text.length < OPENING &&
     /\b(?:is required|required (?:arg|param|field)|must be|missing|invalid|expected)/i.test(text)
@@ -121,11 +136,13 @@ function parsed(text: string): Json | undefined {
 /** A record of a failed job has an error too, among many other members. */
 function reportsFailure(data: Json | undefined): boolean {
   if (!isObject(data) || Object.keys(data).length > 4 || 'id' in data) return false;
-  const { error, success, ok, status: state, isError, message } = data;
+  const { error, success, ok, status: state, isError } = data;
+  const message = data.message ?? data.reason ?? data.detail ?? data.msg;
   return (
     Boolean(error) ||
     isError === true ||
-    (message !== undefined && (success === false || ok === false || state === 'error'))
+    (message !== undefined &&
+      (success === false || ok === false || /^(?:error|fail(?:ed|ure)?)$/i.test(String(state))))
   );
 }
 

@@ -40,7 +40,7 @@ export const unexplainedRequiredParameter: Rule = {
   severity: 'warning',
   summary: 'A required parameter is named, but its meaning is not given.',
   rationale:
-    '"The user" does not say whether to send a login, an id or an address, so first calls fail. It is a warning where a vague name has a description that only repeats it, and advice where the parameter has no description and the tool\'s only mentions it.',
+    '"The user" does not say whether to send a login, an id or an address, so first calls fail. It is a warning where a vague name has a description that only repeats it, and advice where the parameter has no description and the tool\'s description only mentions it.',
   citations: [DEFINE_TOOLS],
   remedy: 'Say what the value means, its form and where it comes from.',
   remedyIn: HOW_TO_DESCRIBE,
@@ -55,7 +55,7 @@ export const unexplainedRequiredParameter: Rule = {
         anchor: text ? undefined : 'key',
         message: text
           ? `The description of "${name}" only repeats its name, so a model must guess what to send.`
-          : `The parameter "${name}" has no description; the tool's only mentions it.`,
+          : `The parameter "${name}" has no description, and the tool's description only mentions it.`,
         severity: text ? undefined : 'info',
         fixes: describingFixes(parameter),
       });
