@@ -164,6 +164,11 @@ describe.skipIf(programs.missing)('Patch in a page', () => {
     await look('patch-improved');
     const id = await page.locator('tbody th span').first().innerText();
     expect(improved.report.held_out_cases).toContain(id);
+    const choosers = await page
+      .getByRole('table', { name: 'Case that chose it' })
+      .locator('tbody th span:first-child')
+      .allInnerTexts();
+    expect(choosers.sort()).toEqual(improved.report.shown_cases.toSorted());
     await button(`${id} before`).click();
     expect(await page.getByLabel('Trial', { exact: true }).locator(':checked').innerText()).toContain(
       `${id} · before · failed`,

@@ -139,6 +139,25 @@ describe.skipIf(programs.missing)('with a model in VS Code', () => {
     await button(/^Failed: read-by-topic/).waitFor();
   });
 
+  test('a patch to tools.json is tried from its quick fix, and the palette offers to improve a tool', async () => {
+    const line =
+      read('tools.json')
+        .split('\n')
+        .findIndex((each) => each.includes('find_issues')) + 1;
+    await window.openFile('tools.json', line, 30);
+    await window.quickFix('Try this patch');
+    await inspector.locator('.patch-steps').getByText('with stubbed calls').waitFor();
+    await button('Try this patch').click();
+    await inspector.getByLabel('Verdict').getByText('Calls were stubbed').waitFor();
+    await button(/^Apply/).click();
+    await window.line('Use search_issues first if you do not').waitFor();
+
+    await window.command('MCP Assay: Improve a Description');
+    await window.row('.quick-input-list', 'label_issue').click();
+    await inspector.getByRole('heading', { name: 'label_issue' }).waitFor();
+    expect(await inspector.locator('.patch-steps .primary').innerText()).toBe('Improve');
+  });
+
   test('a request is answered and saved as a case, which Runs then lists', async () => {
     await tab('Ask');
     await inspector.getByLabel('Request').fill('Tell me about A-5');

@@ -19,7 +19,7 @@ import { partAt } from '../triage/texts.ts';
 import { Steps } from './steps.tsx';
 import { desk, sendToPatch } from './store.ts';
 import { Texts } from './texts.tsx';
-import { Cases, FirstFlip, Verdict } from './verdict.tsx';
+import { Cases, FirstFlip, ProvenCases, Verdict } from './verdict.tsx';
 import { jobOf, jobsOf, reportsOf, versionsOf, type Version } from './versions.ts';
 
 const DOING: Record<string, string> = { describe: 'Drafting', try: 'Trying', improve: 'Improving' };
@@ -106,6 +106,9 @@ function Desk({ work }: { work: Work }): VNode {
       />
       {proof && (
         <Verdict proof={proof}>
+          {toolsFile !== undefined && (
+            <p class="muted">Calls were stubbed, so no step could build on a real result.</p>
+          )}
           <div class="actions">
             <FirstFlip proof={proof} />
             {proof.comparison.verdict === 'unclear' && !running && !isDone && <MoreCases />}
@@ -132,13 +135,7 @@ function Desk({ work }: { work: Work }): VNode {
       {last && <Stopped job={last} cap={form.cap} setCap={(cap) => changeForm({ cap })} />}
       {last && <KeyOffer job={last} />}
       {live && boardOf(live).plan && <Cases job={live} slots={boardOf(live).slots} />}
-      {proof && (
-        <Cases
-          job={proof.job}
-          comparison={proof.comparison}
-          slots={proof.comparison.trials.map((report) => ({ ...report, report, isStarted: true }))}
-        />
-      )}
+      {proof && <ProvenCases proof={proof} />}
       {last && last.notes.length > 0 && (
         <ul class="run-notes muted" aria-label="Notes">
           {last.notes.map((note, at) => (

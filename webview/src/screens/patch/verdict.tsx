@@ -25,7 +25,7 @@ const RESULTS = { lost: 'arrow-down', won: 'arrow-up', unmeasured: 'circle-slash
 const ORDER = Object.keys(RESULTS);
 
 export function Verdict({ proof, children }: { proof: Proof; children?: ComponentChildren }): VNode {
-  const { comparison, basis, gap } = proof;
+  const { comparison, basis, chosenBy, gap } = proof;
   const { verdict, leaning, summary } = comparison;
   const [icon, word] = VERDICTS[verdict];
   const asides = [
@@ -40,10 +40,33 @@ export function Verdict({ proof, children }: { proof: Proof; children?: Componen
           <strong>{word}</strong> <span class="muted">{asides.filter(Boolean).join(', ')}</span>
         </p>
         <p>{summary}</p>
+        {chosenBy && (
+          <p class="muted">
+            On the cases that chose it, it won {chosenBy.won} and lost {chosenBy.lost}.
+          </p>
+        )}
         {gap && <p class="muted">Not all was measured. {gap}</p>}
         {children}
       </div>
     </section>
+  );
+}
+
+export function ProvenCases({ proof: { job, comparison, chosenBy } }: { proof: Proof }): VNode {
+  const table = (each: Comparison, title?: string): VNode => (
+    <Cases
+      job={job}
+      title={title}
+      comparison={each}
+      slots={each.trials.map((report) => ({ ...report, report, isStarted: true }))}
+    />
+  );
+  if (!chosenBy) return table(comparison);
+  return (
+    <>
+      {table(comparison, 'Held-out case')}
+      {table(chosenBy, 'Case that chose it')}
+    </>
   );
 }
 
@@ -52,7 +75,9 @@ export function Cases({
   job,
   slots,
   comparison,
+  title = 'Case',
 }: {
+  title?: string;
   job: JobView;
   slots: Slot[];
   comparison?: Comparison;
@@ -66,11 +91,15 @@ export function Cases({
     [...byCase.keys()].map((case_id) => ({ case_id }));
   return (
     <>
-      <table class="run-grid compared patch-cases" aria-label="Cases, before and after" onKeyDown={moveFocus}>
+      <table
+        class="run-grid compared patch-cases"
+        aria-label={`${title}: before and after`}
+        onKeyDown={moveFocus}
+      >
         <thead>
           <tr>
             <td class="tick" />
-            <th scope="col">Case</th>
+            <th scope="col">{title}</th>
             <th scope="col">Before</th>
             <th scope="col">After</th>
           </tr>
@@ -137,7 +166,7 @@ function Repeats({ job, slots, twins, rate }: RepeatsProps): VNode {
   return (
     <td>
       <div class="marks">
-        {rate && <span class="rate">{`${rate.n}/${rate.d}`}</span>}
+        {rate && rate.d > 0 && <span class="rate">{`${rate.n}/${rate.d}`}</span>}
         {marks.slice(0, MARKS_IN_CELL).map((slot) => (
           <Mark key={keyOf(slot)} job={job} slot={slot} />
         ))}

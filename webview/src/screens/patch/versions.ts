@@ -17,6 +17,8 @@ export interface Proof {
   comparison: Comparison;
   /** Which cases it rests on, where that is not all that were chosen. */
   basis?: 'held-out' | 'shown';
+  /** For a winner: how it did on the cases that chose it. */
+  chosenBy?: Comparison;
   /** Why some trials did not run. */
   gap?: string;
 }
@@ -94,6 +96,7 @@ function draftsOf(job: JobView, pointer: string): Version[] {
         job,
         comparison,
         basis: confirmation ? 'held-out' : 'shown',
+        chosenBy: confirmation && tried,
         gap: improved?.message,
       };
       const title = isWinner ? 'Winner' : `Draft ${at + 1}`;
@@ -116,6 +119,7 @@ function draftsOf(job: JobView, pointer: string): Version[] {
 }
 
 /** The cases speak for it, proven or not, and it did no new harm. */
-export function isPromising({ comparison, basis }: Proof): boolean {
-  return comparison.leaning === 'better' && basis !== 'shown';
+export function isPromising({ comparison: { leaning, lost, harms }, basis, chosenBy }: Proof): boolean {
+  if (basis === 'shown') return false;
+  return leaning === 'better' || (chosenBy?.leaning === 'better' && lost === 0 && harms.length === 0);
 }
