@@ -1,7 +1,5 @@
-import { resolve } from 'node:path';
 import { InvalidArgumentError, type Command } from 'commander';
 import type { RunGates } from '../../compare/runs/gates.ts';
-import { InputError } from '../../formats/errors.ts';
 import { RISKS, type Risk } from '../../formats/names.ts';
 import {
   allOption,
@@ -9,6 +7,7 @@ import {
   formatOption,
   numberUpTo,
   outOption,
+  refuseToReplace,
   REPORT_FORMATS,
   wholeNumber,
   type OutputOptions,
@@ -53,8 +52,7 @@ export function addGate(program: Command): void {
     .option('--fresh', "none is missing, or stale against the day's catalog")
     .option('--max-age <days>', 'and none is older', numberUpTo(Infinity))
     .action(async (file: string | undefined, options: OutputOptions & RunGates) => {
-      if (file !== undefined && options.out !== undefined && resolve(file) === resolve(options.out))
-        throw new InputError(`--out would replace ${options.out}, which is being read.`);
+      refuseToReplace(file === undefined ? [] : [file], options);
       const { gate } = await import('../../jobs/gate.ts');
       const { exitCode, report } = await gate({ ...options, root: process.cwd(), file });
       await printReports([report!], options);
