@@ -54,7 +54,7 @@ export async function measure(): Promise<void> {
     }
   }
   const exitCode = worstOf([...outcomes.values()].map((outcome) => outcome.exitCode));
-  const files = await present([...outcomes.values()], { root, folder, label: plan.label });
+  const files = await present([...outcomes.values()], { root, folder, label: plan.label, key: plan.key });
   const outputs = {
     ...files,
     reports: folder,

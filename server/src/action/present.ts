@@ -8,6 +8,7 @@ import { exitCodeOf, render } from '../jobs/render.ts';
 import { verdictWord, worstOf } from '../report/kind.ts';
 import type { Report } from '../report/kinds/index.ts';
 import { plain } from '../report/markdown.ts';
+import { jsonText } from '../report/printable.ts';
 import { writeText } from '../workspace/write.ts';
 
 /** GitHub drops a larger summary, and shows no more errors of one step. */
@@ -24,12 +25,13 @@ interface Setting {
   root: string;
   folder: string;
   label?: string;
+  key: string;
 }
 
 /** Writes the log, the job's summary and each format's file. Returns the files' paths by format. */
 export async function present(
   outcomes: Outcome[],
-  { root, folder, label }: Setting,
+  { root, folder, label, key }: Setting,
 ): Promise<Record<string, string>> {
   const reports = outcomes.flatMap(({ report }) => report ?? []);
   const rendered = async (format: ReportFormat): Promise<string> =>
@@ -43,7 +45,7 @@ export async function present(
   const texts = {
     markdown: heading + (await rendered('markdown')),
     comment: heading || (await rendered('comment')),
-    sarif: await rendered('sarif'),
+    sarif: reports.length > 0 ? inCategory(await rendered('sarif'), key) : '',
     junit: await rendered('junit'),
   };
 
@@ -63,6 +65,13 @@ export async function present(
   // Code scanning closes each alert that an upload lacks.
   const isWhole = outcomes.every(({ report, exitCode }) => report && exitCode <= EXIT.failed);
   return { ...paths, whole: String(isWhole) };
+}
+
+/** The usual category names the commands too, so an added input would strand the earlier alerts. */
+function inCategory(sarif: string, key: string): string {
+  const log: Log = JSON.parse(sarif);
+  for (const run of log.runs) run.automationDetails = { id: `${manifest.name}/${key}/` };
+  return jsonText(log);
 }
 
 /** The failures that no report tells of. */
