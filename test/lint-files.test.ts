@@ -48,7 +48,7 @@ test.each([
   [`[${'['.repeat(300)}${']'.repeat(300)}]`, 'tools.json is nested deeper than the limit'],
   [`{"a": ${'['.repeat(100_000)}`, 'tools.json is nested deeper than the limit'],
   [`[{"a" 1, "b": ${'['.repeat(100_000)}`, 'tools.json is nested deeper than the limit'],
-  [new Uint8Array([0xff, 0xfe, 0x7b, 0]), 'it is not UTF-8 text'],
+  [new Uint8Array([0x7b, 0xe9, 0x7d]), 'it is not UTF-8 text'],
 ])('bad input %# is refused with its place and cause', async (content, message) => {
   const refusal = lintOne(content);
   await expect(refusal).rejects.toThrow(InputError);

@@ -179,7 +179,7 @@ test('a baseline is read as editors save it, and a damaged or newer one is refus
   write(BASELINE, `\uFEFF// Ours\r\n${text.replace('"log": []', '"log": [],').replaceAll('\n', '\r\n')}`);
   expect((await diff()).exitCode).toBe(0);
   for (const [damaged, words] of [
-    [text.replace('baseline/1', 'baseline/2'), 'is in the format mcp-assay.baseline/2'],
+    [text.replace('baseline/1', 'baseline/2'), 'has the format "mcp-assay.baseline/2"'],
     [text.replace('  "scope"', '<<<<<<< HEAD\n  "scope"'), ':7:1: A merge conflict'],
     [text.replace('"claims": []', '"claims": 3'), ':8:13: "claims"'],
     [text.slice(0, 200), ':'],

@@ -202,7 +202,7 @@ describe('a corpus and its replay', () => {
     const quiet = await runCli(['corpus', 'check', 'targets.json'], { cwd });
     expect(quiet.status).toBe(2);
     expect(quiet.stdout + quiet.stderr).not.toMatch(/corpus\.json|corpus\/2/);
-    expect((await check(cwd)).detail).toContain('is in the format mcp-assay.corpus/2');
+    expect((await check(cwd)).detail).toContain('has the format "mcp-assay.corpus/2"');
   });
 
   test("never replace the user's files, nor a corpus with a replay or with an outage", async () => {

@@ -145,9 +145,9 @@ test('a faulty file is named, and a byte order mark is none', async () => {
   });
   expect((await gate({ root, file: 'marked.json' })).exitCode).toBe(0);
   await expect(gate({ root, file: 'newer.json' })).rejects.toThrow(
-    'newer.json has the format mcp-assay.run/2',
+    'newer.json has the format "mcp-assay.run/2"',
   );
-  await expect(gate({ root, file: 'cut.json' })).rejects.toThrow('cut.json is damaged');
+  await expect(gate({ root, file: 'cut.json' })).rejects.toThrow('cut.json:1:10: Not valid JSON');
   await expect(gate({ root })).rejects.toThrow('No run is kept');
 });
 

@@ -53,9 +53,9 @@ test('a misleading description is blamed with its patch, and the mended run comp
   );
 
   for (const [text, words] of [
-    ['{"format": "mcp-assay.run/2"}', 'has the format mcp-assay.run/2'],
-    ['{"format": "mcp-assay.run/1"}', 'is damaged at /status'],
-    ['{"form', 'is not JSON'],
+    ['{"format": "mcp-assay.run/2"}', 'has the format "mcp-assay.run/2"'],
+    ['{"format": "mcp-assay.run/1"}', '"status" is missing'],
+    ['{"form', 'Not valid JSON'],
   ]) {
     writeFileSync(join(root, '.mcp-assay/runs', older), text);
     expect(await describePast(root, older)).toMatchObject({

@@ -1,12 +1,24 @@
+import { writeFileSync } from 'node:fs';
+import { Socket } from 'node:net';
 import picocolors from 'picocolors';
 import type { Colors } from 'picocolors/types.js';
+import { InputError } from '../formats/errors.ts';
 import { jsonText, printable, withoutCiCommands } from '../report/printable.ts';
+import { causeOf } from '../workspace/files.ts';
 
-// A reader such as `head` may leave early. The job still ends tidily, with its own status.
-for (const stream of [process.stdout, process.stderr]) {
-  stream.on('error', (error: NodeJS.ErrnoException) => {
-    if (error.code !== 'EPIPE' && error.code !== 'EIO') throw error;
-  });
+// A reader such as `head` may leave early, and a log may fill its disk. The job still ends tidily, with its own status.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+
+/** A result that a file cannot take whole is an error: Node's own stream would drop the rest in silence. */
+export function printResult(text: string): void {
+  const { fd } = process.stdout;
+  // Pipes and terminals.
+  if (process.stdout instanceof Socket) return void process.stdout.write(text);
+  try {
+    writeFileSync(fd, text);
+  } catch (error) {
+    throw new InputError(`Cannot write the standard output: ${causeOf(error)}.`);
+  }
 }
 
 export function colorsFor(stream: NodeJS.WriteStream): Colors {
@@ -17,11 +29,11 @@ export function colorsFor(stream: NodeJS.WriteStream): Colors {
 }
 
 export function printJson(document: unknown): void {
-  process.stdout.write(jsonText(document));
+  printResult(jsonText(document));
 }
 
 export function printText(text: string): void {
-  process.stdout.write(withoutCiCommands(text));
+  printResult(withoutCiCommands(text));
 }
 
 /** To stderr. The text may come from a server. */

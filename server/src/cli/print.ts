@@ -2,7 +2,7 @@ import { START_FAILED } from '../formats/names.ts';
 import { render, saveReports, type RenderOptions } from '../jobs/render.ts';
 import { findingsIn, type Report } from '../report/kinds/index.ts';
 import type { OutputOptions } from './options.ts';
-import { colorsFor, printError } from './output.ts';
+import { colorsFor, printError, printResult } from './output.ts';
 
 const WIDTH = { least: 60, piped: 110, most: 120 };
 
@@ -20,7 +20,7 @@ export async function printReports(
   const { format, out } = options;
   const settings = { ...options, root: process.cwd() };
   const shown = format === 'text' ? whole : reports;
-  process.stdout.write(await render(shown, format, { ...settings, ...terminalStyle() }));
+  printResult(await render(shown, format, { ...settings, ...terminalStyle() }));
   // What is shared may not quote the server, but whoever ran the command needs the cause.
   const failure = whole.flatMap(findingsIn).find(({ rule }) => rule === START_FAILED);
   if (failure && format !== 'text' && (format !== 'json' || shown !== whole)) printError(failure.message);

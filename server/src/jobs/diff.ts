@@ -1,5 +1,3 @@
-import { resolve } from 'node:path';
-import { text as textOfStream } from 'node:stream/consumers';
 import { diffOf, type Compared, type DiffGates } from '../compare/diff.ts';
 import type { DiffReport } from '../formats/diff.ts';
 import { EXIT, InputError } from '../formats/errors.ts';
@@ -7,7 +5,7 @@ import type { JobResult } from '../formats/job.ts';
 import { Lines } from '../locate/lines.ts';
 import { soundCatalog } from '../locate/json/catalog-text.ts';
 import { contractOf } from '../probe/contract.ts';
-import { readText } from '../workspace/files.ts';
+import { readInput } from '../workspace/files.ts';
 
 export interface DiffRequest extends DiffGates {
   root: string;
@@ -51,7 +49,7 @@ function refuseOtherServer({ probe: before }: Compared, { probe: after }: Compar
 }
 
 async function read(root: string, name: string): Promise<Compared> {
-  const text = name === '-' ? await textOfStream(process.stdin) : await readText(resolve(root, name), name);
+  const text = await readInput(root, name);
   if (REPORT_FORMAT.exec(text)?.[1] === 'run/')
     return { run: (await import('../report/run-read.ts')).readRunReport(name, text) };
   if (REPORT_FORMAT.test(text)) {

@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
-import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
-import { EXIT, InputError, messageOf } from '../formats/errors.ts';
+import { EXIT, InputError } from '../formats/errors.ts';
 import type { NotMeasured } from '../formats/finding.ts';
 import type { CheckRequest, JobContext, JobResult } from '../formats/job.ts';
 import { PROBE_MANIFEST_FILE } from '../formats/names.ts';
@@ -15,6 +14,7 @@ import { runManifest } from '../probe/manifest/run.ts';
 import { readTools, Stage } from '../probe/manifest/stage.ts';
 import { settingsOf } from '../probe/safety.ts';
 import { loadConfig } from '../workspace/config.ts';
+import { writeText } from '../workspace/write.ts';
 import { LiveServer } from './live-server.ts';
 import { guardRemoteUrl, requireConfirmedTarget } from './vouch.ts';
 
@@ -32,11 +32,13 @@ export interface InitRequest extends CheckRequest {
 export async function init(request: InitRequest, context: JobContext): Promise<JobResult<ProbeManifest>> {
   const { root, out = PROBE_MANIFEST_FILE, dryRun } = request;
   const path = resolve(root, out);
-  if (!dryRun && existsSync(path)) {
+  const refuseToOverwrite = (): void => {
+    if (dryRun || !existsSync(path)) return;
     throw new InputError(
       `${out} exists already, and was left as it is. Give --out another name, or use --dry-run.`,
     );
-  }
+  };
+  refuseToOverwrite();
   const note = (text: string): void => void context.emit({ type: 'note', text });
 
   return LiveServer.use(request, context, async (server) => {
@@ -61,7 +63,8 @@ export async function init(request: InitRequest, context: JobContext): Promise<J
         return { exitCode: EXIT.failed, error: 'No drafted case passes, so nothing was written.' };
       const manifest: ProbeManifest = { version: 1, probes: kept };
       if (!dryRun) {
-        await createFile(path, out, textOf(manifest));
+        refuseToOverwrite();
+        await writeText(path, textOf(manifest));
         const option = request.out === undefined ? '' : ` --manifest ${out}`;
         note(`Wrote ${count(kept.length, 'passing case')} to ${out}. "mcp-assay probe${option}" runs them.`);
       }
@@ -102,12 +105,3 @@ function leftOutNotes(leftOut: readonly NotMeasured[]): string[] {
 }
 
 const textOf = (manifest: ProbeManifest): string => `${JSON.stringify(manifest, null, 2)}\n`;
-
-async function createFile(path: string, shownAs: string, text: string): Promise<void> {
-  try {
-    await mkdir(dirname(path), { recursive: true });
-    await writeFile(path, text, { flag: 'wx' });
-  } catch (error) {
-    throw new InputError(`Cannot write ${shownAs}: ${messageOf(error)}.`);
-  }
-}

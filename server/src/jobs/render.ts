@@ -92,8 +92,9 @@ export async function saveReports(
   file: string,
   options: RenderOptions,
 ): Promise<void> {
-  const { writeText } = await import('../workspace/write.ts');
+  const { requirePlainFile, writeText } = await import('../workspace/write.ts');
   const [path, format] = [resolve(options.root, file), formatOfFile(file)];
+  requirePlainFile(path);
   // As in `lint --out tools.json`, where the report's own name was forgotten.
   const earlier = format === 'json' ? await readTextIfPresent(path, file) : undefined;
   if (earlier?.trim() && !IS_REPORT.test(earlier))

@@ -1,6 +1,6 @@
 import { parseObject } from '../agent/ledger-file.ts';
 import { readDotEnv } from '../agent/providers/access.ts';
-import { InputError, messageOf } from '../formats/errors.ts';
+import { InputError } from '../formats/errors.ts';
 import type { JobContext } from '../formats/job.ts';
 import { member, type JsonObject } from '../formats/json.ts';
 import { TrialEvent, type TrialStart } from '../formats/trial.ts';
@@ -8,11 +8,9 @@ import type { Episode } from '../transcripts/episode.ts';
 import { RecordingReader } from '../transcripts/formats/recording.ts';
 import { SeenKeys } from '../transcripts/seen-keys.ts';
 import { trialEvents } from '../transcripts/trial-events.ts';
-import { workspacePath } from '../workspace/files.ts';
+import { causeOf, workspacePath } from '../workspace/files.ts';
 import { secretsIn } from '../workspace/secrets.ts';
 import { bytesOf, kindOfTrace, wholeLines } from '../workspace/trace-reader.ts';
-
-const CAUSES: Record<string, string> = { ENOENT: 'there is no such file', EISDIR: 'it is a folder' };
 
 export interface StoredTrial {
   file: string;
@@ -93,8 +91,7 @@ async function* recordsOf(
     }
   } catch (error) {
     if (error instanceof InputError) throw error;
-    const cause = CAUSES[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);
-    throw new InputError(`Cannot read ${file}: ${cause}.`);
+    throw new InputError(`Cannot read ${file}: ${causeOf(error)}.`);
   }
 }
 

@@ -14,34 +14,40 @@ export interface SyntaxFault {
 /** A small JSON file with comments, such as a configuration, parsed as far as it goes. */
 export class JsoncFile {
   readonly lines: Lines;
-  readonly tree: Node | undefined;
-  readonly faults: SyntaxFault[];
+  private syntax?: { tree: Node | undefined; faults: SyntaxFault[] };
   private parsed?: Json;
 
   constructor(file: string, text: string) {
     this.lines = new Lines(file, text);
-    const errors: ParseError[] = [];
-    try {
-      this.tree = parseTree(text, errors, { allowTrailingComma: true });
-    } catch (error) {
-      throw error instanceof RangeError ? tooDeep(file) : error;
-    }
-    this.faults = errors.map((error) => describeSyntaxError(error, text));
+  }
+
+  get tree(): Node | undefined {
+    return this.readSyntax().tree;
+  }
+
+  get faults(): SyntaxFault[] {
+    return this.readSyntax().faults;
   }
 
   get value(): Json | undefined {
     if (this.parsed !== undefined || !this.tree) return this.parsed;
-    const value = getNodeValue(this.tree) as Json;
-    if (exceedsDepth(value)) throw tooDeep(this.lines.file);
+    const value = this.withinDepth(getNodeValue(this.tree) as Json);
     // Through text, because the tree's objects have no prototype and those of JSON.parse do.
     return (this.parsed = JSON.parse(JSON.stringify(value)) as Json);
   }
 
   /** The value, or an error that names the first syntax fault. */
   strictValue(): Json {
+    const { file, text } = this.lines;
+    try {
+      // Plain JSON needs no tree, which costs ten times as much.
+      return this.withinDepth(JSON.parse(text) as Json);
+    } catch (error) {
+      if (error instanceof InputError) throw error;
+    }
+    if (text.trim() === '') throw new InputError(`${file} is empty.`);
     const [fault] = this.faults;
-    if (this.lines.text.trim() === '') throw new InputError(`${this.lines.file} is empty.`);
-    if (fault) throw this.errorAt(this.lines.location(fault.span), fault.message);
+    if (fault) throw this.errorAt(this.lines.location(fault.span), withLikelyCause(fault, text).message);
     return this.value as Json;
   }
 
@@ -52,6 +58,31 @@ export class JsoncFile {
   errorAt({ file, line, column }: Location, message: string): InputError {
     return new InputError(`${file}:${line}:${column}: ${message}`);
   }
+
+  private readSyntax(): { tree: Node | undefined; faults: SyntaxFault[] } {
+    if (this.syntax) return this.syntax;
+    const { file, text } = this.lines;
+    const errors: ParseError[] = [];
+    try {
+      const tree = parseTree(text, errors, { allowTrailingComma: true });
+      return (this.syntax = { tree, faults: errors.map((error) => describeSyntaxError(error, text)) });
+    } catch (error) {
+      throw error instanceof RangeError ? tooDeep(file) : error;
+    }
+  }
+
+  private withinDepth(value: Json): Json {
+    if (exceedsDepth(value)) throw tooDeep(this.lines.file);
+    return value;
+  }
+}
+
+/** `text` is the whole file, and the fault's span is in it. */
+export function withLikelyCause({ message, span }: SyntaxFault, text: string): SyntaxFault {
+  if (text.startsWith('<<<<<<<', span.start))
+    return { message: "A merge conflict is left here. Resolve it, or take one side's file.", span };
+  const isCutOff = / expected| end of /.test(message) && text.slice(span.end).trim() === '';
+  return { message: isCutOff ? `${message} Is the file cut off?` : message, span };
 }
 
 function describeSyntaxError({ error, offset, length }: ParseError, text: string): SyntaxFault {

@@ -1,5 +1,7 @@
 import type * as z from 'zod';
-import { valueAt, type Json, type Path } from '../formats/json.ts';
+import { InputError } from '../formats/errors.ts';
+import { member, valueAt, type Json, type Path } from '../formats/json.ts';
+import { otherFormat } from '../formats/other-format.ts';
 import { JsoncFile } from './jsonc.ts';
 
 export interface ShapeFault {
@@ -36,4 +38,18 @@ export function parseAs<T>(shape: z.ZodType<T>, file: string, text: string): T {
   if (parsed.success) return parsed.data;
   const [{ path, anchor, message }] = shapeFaults(parsed.error, value) as [ShapeFault];
   throw jsonc.errorAt(jsonc.locate(path, anchor), message);
+}
+
+/** The value of one of our stored files, which must name one of these formats. */
+export function parseStored(
+  formats: readonly string[],
+  file: string,
+  text: string,
+): { format: string; value: Json } {
+  const jsonc = new JsoncFile(file, text);
+  const value = jsonc.strictValue();
+  // The second is mcpeval's name for it.
+  const format = member(value, 'format') ?? member(value, 'schema');
+  if (typeof format === 'string' && formats.includes(format)) return { format, value };
+  throw new InputError(`${file} ${otherFormat(format, formats)}`);
 }

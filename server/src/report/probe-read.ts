@@ -1,13 +1,9 @@
 import * as z from 'zod';
-import { InputError } from '../formats/errors.ts';
-import { member } from '../formats/json.ts';
 import { FORMATS } from '../formats/names.ts';
 import { isErrorReason } from '../formats/probe-reasons.ts';
 import { Bound, CaseResult, ProbeReport, ToolDigests, type AnyReadiness } from '../formats/probe-report.ts';
 import { ReadinessGate } from '../formats/readiness.ts';
-import { clip } from '../formats/words.ts';
-import { JsoncFile } from '../locate/jsonc.ts';
-import { parseAs } from '../locate/shape.ts';
+import { parseAs, parseStored } from '../locate/shape.ts';
 import { withVerdict } from './probe-verdict.ts';
 
 export const MCPEVAL_FORMATS = ['mcpeval.probe-report/v1', 'mcpeval.probe-report/v2'];
@@ -115,12 +111,8 @@ function converted(report: z.infer<typeof McpevalReport>): ProbeReport {
 
 /** Reads our probe report or one of mcpeval's, such as a committed baseline. */
 export function readProbeReport(file: string, text: string): ProbeReport {
-  const value = new JsoncFile(file, text).strictValue();
-  const format = member(value, 'format') ?? member(value, 'schema');
-  if (format === FORMATS.probe) return parseAs(ProbeReport, file, text);
-  if (MCPEVAL_FORMATS.some((known) => known === format)) return converted(parseAs(McpevalReport, file, text));
-  const found = typeof format === 'string' ? `has the format "${clip(format, 80)}"` : 'names no format';
-  throw new InputError(
-    `${file} ${found}. This version reads ${[FORMATS.probe, ...MCPEVAL_FORMATS].join(', ')}.`,
-  );
+  const { format } = parseStored([FORMATS.probe, ...MCPEVAL_FORMATS], file, text);
+  return format === FORMATS.probe
+    ? parseAs(ProbeReport, file, text)
+    : converted(parseAs(McpevalReport, file, text));
 }

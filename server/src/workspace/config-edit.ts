@@ -5,7 +5,7 @@ import { applyPatches } from '../locate/apply-edits.ts';
 import { jsonEdits } from '../locate/json/edits.ts';
 import { JsoncFile } from '../locate/jsonc.ts';
 import { readTextIfPresent } from './files.ts';
-import { writeText } from './write.ts';
+import { rewriteText, writeText } from './write.ts';
 
 /** Sets one value in `mcp-assay.json`, making the file if need be. Its comments and layout stay. */
 export async function setInConfig(root: string, path: Path, value: Json): Promise<void> {
@@ -15,5 +15,8 @@ export async function setInConfig(root: string, path: Path, value: Json): Promis
   if (!isObject(jsonc.strictValue())) throw jsonc.errorAt(jsonc.locate([]), 'The file must hold an object.');
   const operations = [{ op: 'set' as const, pointer: toPointer(path), value }];
   const edits = jsonEdits(jsonc, operations);
-  await writeText(file, applyPatches(jsonc.lines, [{ title: '', safety: 'safe', operations, edits }]).text);
+  await (text === undefined ? writeText : rewriteText)(
+    file,
+    applyPatches(jsonc.lines, [{ title: '', safety: 'safe', operations, edits }]).text,
+  );
 }

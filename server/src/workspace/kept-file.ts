@@ -2,33 +2,17 @@
 import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type * as z from 'zod';
-import { InputError, messageOf } from '../formats/errors.ts';
+import { InputError } from '../formats/errors.ts';
 import { isObject } from '../formats/json.ts';
-import { parseAs } from '../locate/shape.ts';
+import { parseAs, parseStored } from '../locate/shape.ts';
+import { causeOf } from './files.ts';
 
 /** A lock that nobody has touched for this long is one that a killed process left. */
 const STALE_MS = 5000;
 
 export function parseKept<T>(shape: z.ZodType<T>, format: string, file: string, text: string): T {
-  const conflict = /^<{7} /m.exec(text);
-  if (conflict) {
-    const line = text.slice(0, conflict.index).split('\n').length;
-    throw new InputError(
-      `${file}:${line}:1: A merge conflict is left here. Resolve it, or take one side's file.`,
-    );
-  }
-  const [family, version] = format.split('/');
-  const [, foundFamily, found] = /"format"\s*:\s*"([^"/]+)\/(\d+)"/.exec(text) ?? [];
-  if (foundFamily === family && Number(found) > Number(version))
-    throw new InputError(
-      `${file} is in the format ${family}/${found}, and this version reads ${format}. Update MCP Assay.`,
-    );
-  try {
-    return shape.parse(JSON.parse(text));
-  } catch {
-    // The slower reading takes comments, and finds the place of a fault.
-    return parseAs(shape, file, text);
-  }
+  // The second reading is for the place of the fault.
+  return shape.safeParse(parseStored([format], file, text).value).data ?? parseAs(shape, file, text);
 }
 
 /** Indented JSON, but with a line for each plain record in a list, so that a changed record is one changed line. */
@@ -61,7 +45,7 @@ export async function whileLocked<T>(name: string, work: () => Promise<T>): Prom
       retries: { retries: 200, minTimeout: 20, maxTimeout: 200 },
     });
   } catch (error) {
-    throw new InputError(`Cannot write in ${dirname(name)}: ${messageOf(error)}.`);
+    throw new InputError(`Cannot write in ${dirname(name)}: ${causeOf(error)}.`);
   }
   try {
     return await work();

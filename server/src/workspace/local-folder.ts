@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { LOCAL_FOLDER } from '../formats/names.ts';
 
@@ -13,6 +13,7 @@ export function makeLocalPart(root: string, part: LocalPart): string {
   const folder = localPath(root, part);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const ignoreFile = join(root, LOCAL_FOLDER, '.gitignore');
-  if (!existsSync(ignoreFile)) writeFileSync(ignoreFile, '*\n');
+  // A full disk or a kill may have left it empty.
+  if (!statSync(ignoreFile, { throwIfNoEntry: false })?.size) writeFileSync(ignoreFile, '*\n');
   return folder;
 }

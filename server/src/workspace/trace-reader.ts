@@ -42,6 +42,7 @@ function parseLine(line: string): unknown {
 
 /** Tells by the file's first line, and throws an `InputError` for any other format. */
 export function kindOfTrace(start: Buffer, name: string): 'trace' | 'cassette' {
+  if (start.subarray(0, 4).includes(0)) throw new InputError(`Cannot read ${name}: it is not UTF-8 text.`);
   const first = parseLine(/.+/.exec(start.toString().trimStart())?.[0] ?? '');
   const format = isObject(first) ? first.format : undefined;
   if (format === FORMATS.trace) return 'trace';

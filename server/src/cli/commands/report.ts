@@ -1,8 +1,7 @@
-import { text as textOfStream } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import { SCORED_FORMATS } from '../../formats/names.ts';
 import { exitCodeOf, type RenderOptions } from '../../jobs/render.ts';
-import { readText } from '../../workspace/files.ts';
+import { readInput } from '../../workspace/files.ts';
 import { allOption, formatOption, outOption, refuseToReplace, type OutputOptions } from '../options.ts';
 import { exit } from '../output.ts';
 import { printReports } from '../print.ts';
@@ -28,10 +27,7 @@ export function addReport(program: Command): void {
       refuseToReplace(files, options);
       const { readReport } = await import('../../report/read.ts');
       const reports = [];
-      for (const file of new Set(files))
-        reports.push(
-          readReport(file, file === '-' ? await textOfStream(process.stdin) : await readText(file)),
-        );
+      for (const file of new Set(files)) reports.push(readReport(file, await readInput(process.cwd(), file)));
       await printReports(reports, options);
       await exit(await exitCodeOf(reports));
     });

@@ -1,6 +1,5 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { InputError, messageOf } from '../../formats/errors.ts';
 import type { JobContext, RunRequest } from '../../formats/job.ts';
 import { CASE_FILES, CONFIG_FILE } from '../../formats/names.ts';
@@ -8,7 +7,7 @@ import type { RunReport } from '../../formats/run-report.ts';
 import { isNamed } from '../../workspace/find-files.ts';
 import { makeLocalPart } from '../../workspace/local-folder.ts';
 import { RUN_NAME } from '../../workspace/past-runs.ts';
-import { writeText } from '../../workspace/write.ts';
+import { writeText, writeTextAtExit } from '../../workspace/write.ts';
 import { formatOfFile, render } from '../render.ts';
 
 const KEPT_RUNS = 100;
@@ -49,7 +48,7 @@ export class OutFile {
       status: 'failed',
       message: 'The run was stopped at once.',
     });
-    this.onExit = () => writeFileAtomic.sync(this.file, cutShort);
+    this.onExit = () => writeTextAtExit(this.file, cutShort);
     process.once('exit', this.onExit);
   }
 

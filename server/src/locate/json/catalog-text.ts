@@ -3,7 +3,7 @@ import type { Catalog } from '../../formats/catalog.ts';
 import { faultsError } from '../../formats/errors.ts';
 import { isObject, member, valueAt, type Json, type JsonObject, type Path } from '../../formats/json.ts';
 import { FORMATS } from '../../formats/names.ts';
-import { JsoncFile, nearestNode, spanAt, type SyntaxFault } from '../jsonc.ts';
+import { JsoncFile, nearestNode, spanAt, withLikelyCause, type SyntaxFault } from '../jsonc.ts';
 import type { Lines, Span, Unchanged } from '../lines.ts';
 import { LastVersion } from './last-version.ts';
 import { firstListOffset, skipBlank } from './scan.ts';
@@ -105,10 +105,7 @@ export class CatalogText {
     const isEcho = this.list && this.list.close === undefined && fault && fault.span.start > this.list.open;
     if (fault && !isEcho) faults.push({ message: fault.message, span: this.fileSpan(fault.span) });
     return faults
-      .map(({ message, span }) => {
-        const isCutOff = / expected| end of /.test(message) && this.lines.text.slice(span.end).trim() === '';
-        return { message: isCutOff ? `${message} Is the file cut off?` : message, span };
-      })
+      .map((each) => withLikelyCause(each, this.lines.text))
       .sort((a, b) => a.span.start - b.span.start);
   }
 

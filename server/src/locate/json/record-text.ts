@@ -2,7 +2,7 @@ import type { Node } from 'jsonc-parser';
 import type { Location, Patch, TextEdit } from '../../formats/finding.ts';
 import { member, toPath, type Path } from '../../formats/json.ts';
 import { exceedsDepth, tooDeep } from '../../formats/limits.ts';
-import { JsoncFile, spanAt, type SyntaxFault } from '../jsonc.ts';
+import { JsoncFile, spanAt, withLikelyCause, type SyntaxFault } from '../jsonc.ts';
 import type { Lines, Span, Unchanged } from '../lines.ts';
 import { editsInPart, jsonEdits } from './edits.ts';
 import { LastVersion } from './last-version.ts';
@@ -57,7 +57,9 @@ export class RecordText {
       this.faults = [...list.faults, ...this.faultsOf(this.wrapper)];
     }
     if (text.trim() === '') this.faults = [{ message: 'The file is empty.', span: { start: 0, end: 0 } }];
-    this.faults.sort((a, b) => a.span.start - b.span.start);
+    this.faults = this.faults
+      .map((fault) => withLikelyCause(fault, text))
+      .sort((a, b) => a.span.start - b.span.start);
   }
 
   /** What to underline for a path from a piece. */
