@@ -5,6 +5,7 @@ import { count } from '../../../../server/src/formats/words.ts';
 import { Icon } from '../../controls/button.tsx';
 import { Search, Select } from '../../controls/fields.tsx';
 import { WindowedList } from '../../controls/windowed-list.tsx';
+import { inEditor } from '../../editor.ts';
 import { duration } from '../../units.ts';
 import { Detail } from './detail.tsx';
 import { KINDS, useMatching } from './filter.ts';
@@ -72,7 +73,9 @@ export function Events({
               ? 'No event matches.'
               : live
                 ? 'Events appear here as they happen.'
-                : 'Nothing happened here.'}
+                : inEditor
+                  ? 'Nothing happened here.'
+                  : 'This page holds no events of this trial.'}
           </p>
         )}
         {report ? (
