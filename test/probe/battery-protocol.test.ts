@@ -1,4 +1,6 @@
+import { PassThrough } from 'node:stream';
 import { describe, expect, test } from 'vitest';
+import { LineReader } from '../../server/src/mcp/line-reader.ts';
 import { NoiseLog } from '../../server/src/probe/rules/stdout-noise.ts';
 import { PROBE_RULES } from '../../server/src/probe/rules/index.ts';
 import { shareable } from '../../server/src/probe/shareable.ts';
@@ -157,8 +159,28 @@ test.each([
   [['{"jsonrpc": "2.0", "id": 1, "result": {"mean": NaN}}'], 'no NaN'],
   [["{'jsonrpc': '2.0', 'id': 1}"], 'JSON serializer'],
   [['{', '  port: 80'], 'to stderr'],
+  [['┌──────┐', '│ Oban │', '└──────┘'], 'to stderr'],
 ])('the remedy for %j on stdout says "%s"', (lines, remedy) => {
   const log = new NoiseLog();
   for (const text of lines) log.see({ kind: 'noise', direction: 'received', seq: 1, text });
   expect(log.findings().map((finding) => finding.remedy)).toEqual([expect.stringContaining(remedy)]);
+});
+
+test('text that is not UTF-8 is named', async () => {
+  expect((await assay(orchard('get_latin', 'latin1'))).found).toMatchObject([
+    { rule: 'malformed-message', message: expect.stringContaining('not UTF-8') },
+  ]);
+});
+
+test('a replacement character that was really sent is no bad byte, however it is split', () => {
+  const stream = new PassThrough();
+  const reader = new LineReader(
+    stream,
+    () => {},
+    () => {},
+  );
+  for (const byte of Buffer.from('é\uFFFD\n')) stream.emit('data', Buffer.of(byte));
+  expect(reader.sawBadBytes).toBe(false);
+  stream.emit('data', Buffer.from('é!', 'latin1'));
+  expect(reader.sawBadBytes).toBe(true);
 });

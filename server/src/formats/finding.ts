@@ -96,7 +96,7 @@ export const FindingsReport = z.object({
   tools: z.int(),
   findings: z.array(Finding),
   suppressed: z.int().describe('Findings that the configuration suppresses.'),
-  fixed: z.int().optional().describe('Patches that --fix applied.'),
+  fixed: z.int().optional().describe('Patches that --fix or --apply applied.'),
   called: z.array(z.string()).optional().describe('The tools that were called.'),
   not_measured: z.array(NotMeasured).optional(),
 });

@@ -2,6 +2,7 @@ import { EXIT } from '../formats/errors.ts';
 import type { Finding, FindingsReport } from '../formats/finding.ts';
 import type { JobContext, JobResult, ServerRequest } from '../formats/job.ts';
 import { FORMATS } from '../formats/names.ts';
+import { pickerFor, type PatchChoice } from '../formats/patch-choice.ts';
 import { StartFailure } from '../mcp/start-failure.ts';
 import { loadConfig } from '../workspace/config.ts';
 import type { ListedServer, LiveServer } from './live-server.ts';
@@ -32,6 +33,17 @@ export async function startAndLint(
   const reporter = await loadReporter();
   await reporter.lint(listed);
   return { listed, reporter };
+}
+
+/** The report after the chosen patches have been applied to the server's source. */
+export async function patched(
+  report: FindingsReport,
+  request: ServerRequest & PatchChoice,
+): Promise<FindingsReport> {
+  const pick = pickerFor(request);
+  if (!pick) return report;
+  const { fixSources } = await import('./fix-sources.ts');
+  return { ...report, ...(await fixSources(request.root, report.findings, pick)) };
 }
 
 export function verdict<Report extends { findings: Finding[] }>(report: Report): JobResult<Report> {

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import type { Finding, Patch } from '../formats/finding.ts';
+import type { PatchPicker } from '../formats/patch-choice.ts';
 import { applyPatches } from '../locate/apply-edits.ts';
 import { Lines } from '../locate/lines.ts';
 import { readText } from '../workspace/files.ts';
@@ -8,14 +9,15 @@ import { rewriteText } from '../workspace/write.ts';
 /** Tools that share a literal have patches with the same edits, and one of those mends them all. */
 const editsOf = ({ edits }: Patch): string => JSON.stringify(edits);
 
-/** Applies the safe patches that have a certain place, and returns the findings that are left. */
+/** Applies the chosen patches that have a certain place, and returns the findings that are left. */
 export async function fixSources(
   root: string,
   findings: readonly Finding[],
+  pick: PatchPicker,
 ): Promise<{ findings: Finding[]; fixed: number }> {
   const patchesByFile = new Map<string, Patch[]>();
-  for (const { patches } of findings) {
-    const patch = patches?.find(({ safety, edits }) => safety === 'safe' && edits?.length);
+  for (const finding of findings) {
+    const patch = pick({ ...finding, patches: finding.patches?.filter(({ edits }) => edits?.length) });
     const file = patch?.edits?.[0]?.location.file;
     if (patch && file) patchesByFile.set(file, [...(patchesByFile.get(file) ?? []), patch]);
   }

@@ -1,6 +1,7 @@
 import type { Config } from '../formats/config.ts';
-import type { Finding, Patch } from '../formats/finding.ts';
+import type { Finding } from '../formats/finding.ts';
 import { LOCAL_FOLDER } from '../formats/names.ts';
+import type { PatchPicker } from '../formats/patch-choice.ts';
 import { applyPolicy } from '../lint/policy.ts';
 import { applyPatches } from '../locate/apply-edits.ts';
 import { Lines } from '../locate/lines.ts';
@@ -17,8 +18,6 @@ export interface Fixed {
   /** What each pass did to the result of the one before. */
   passes: Splice[][];
 }
-
-export type PatchPicker = (finding: Finding) => Patch | undefined;
 
 export const safePatch: PatchPicker = ({ patches }) => patches?.find(({ safety }) => safety === 'safe');
 

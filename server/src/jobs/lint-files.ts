@@ -2,6 +2,7 @@ import { dirname, resolve } from 'node:path';
 import { faultsError } from '../formats/errors.ts';
 import type { Finding, FindingsReport } from '../formats/finding.ts';
 import { CATALOG_FILES, CONFIG_FILE, FORMATS } from '../formats/names.ts';
+import { pickerFor, type PatchChoice, type PatchPicker } from '../formats/patch-choice.ts';
 import { applyPolicy, type PolicyResult } from '../lint/policy.ts';
 import type { KnownCatalog } from '../lint/records/routes.ts';
 import { CaseIds } from '../lint/rules/files/duplicate-id.ts';
@@ -16,13 +17,12 @@ import { catalogKind } from './file-kinds/catalog.ts';
 import { FILE_KINDS, kindOf } from './file-kinds/index.ts';
 import { isUnreadable, type FileContext, type FileKind } from './file-kinds/kind.ts';
 import { configKind } from './file-kinds/records.ts';
-import { fixUntilSettled, isView, safePatch, withEdits, type Fixed } from './fix.ts';
+import { fixUntilSettled, isView, withEdits, type Fixed } from './fix.ts';
 
-export interface LintFilesRequest {
+export interface LintFilesRequest extends PatchChoice {
   root: string;
   /** Files, folders and globs, absolute or relative to the root. */
   files: readonly string[];
-  fix?: boolean;
   configFile?: string;
   /** Lists the server that names are checked against. It is asked only if a file holds such names. */
   listLive?(): Promise<KnownCatalog>;
@@ -39,7 +39,8 @@ interface Source {
 type Judged = Source & Fixed & PolicyResult;
 
 export async function lintFiles(request: LintFilesRequest): Promise<FindingsReport> {
-  const { root, fix } = request;
+  const { root } = request;
+  const pick = pickerFor(request);
   const sources = await readSources(request);
   const live = sources.some(({ kind }) => kind.readsOtherFiles) ? await request.listLive?.() : undefined;
   const job = { live, catalogs: sources.filter(({ kind }) => kind === catalogKind).map(({ path }) => path) };
@@ -57,7 +58,7 @@ export async function lintFiles(request: LintFilesRequest): Promise<FindingsRepo
       ids.set(configPath, new CaseIds());
     }
     const context = contexts.get(configPath)!;
-    const fixed = await lintFile(source, context, fix);
+    const fixed = await lintFile(source, context, pick);
     const findings = fixed.linted.findings.concat(fixed.linted.repeats?.(ids.get(configPath)!) ?? []);
     const kept = applyPolicy(findings, context.config);
     if (!baselines.has(configPath) && kept.findings.some(({ severity }) => severity === 'error'))
@@ -85,7 +86,7 @@ export async function lintFiles(request: LintFilesRequest): Promise<FindingsRepo
     tools: live?.tools.length ?? sum(results.map(({ linted }) => linted.tools?.length ?? 0)),
     findings,
     suppressed: sum(results.map(({ suppressed }) => suppressed)),
-    fixed: fix ? sum(results.map(({ fixed }) => fixed)) : undefined,
+    fixed: pick ? sum(results.map(({ fixed }) => fixed)) : undefined,
   };
 }
 
@@ -135,13 +136,13 @@ async function contextOf(
   return { root, survey, config: soundPartOfConfig(linted.lines.text) };
 }
 
-async function lintFile({ lines, kind }: Source, context: FileContext, fix = false): Promise<Fixed> {
+async function lintFile({ lines, kind }: Source, context: FileContext, pick?: PatchPicker): Promise<Fixed> {
   const lint = await kind.open(context);
   const linted = await lint(lines);
   const fault = linted.findings.find(isUnreadable);
   if (fault) throw faultsError([fault]);
-  if (!fix || isView(lines.file)) return { lines, linted, fixed: 0, passes: [] };
-  return fixUntilSettled({ lines, linted, lint, config: context.config }, safePatch);
+  if (!pick || isView(lines.file)) return { lines, linted, fixed: 0, passes: [] };
+  return fixUntilSettled({ lines, linted, lint, config: context.config }, pick);
 }
 
 async function unusedIn(

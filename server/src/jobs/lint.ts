@@ -1,15 +1,14 @@
 import type { FindingsReport } from '../formats/finding.ts';
 import type { JobContext, JobResult, ServerRequest } from '../formats/job.ts';
 import { CASE_FILES, CONFIG_FILE, PROBE_MANIFEST_FILE } from '../formats/names.ts';
+import type { PatchChoice } from '../formats/patch-choice.ts';
 import type { KnownCatalog } from '../lint/records/routes.ts';
 import { isNamed } from '../workspace/find-files.ts';
-import { reportStartFailure, startAndLint, verdict } from './assess.ts';
+import { patched, reportStartFailure, startAndLint, verdict } from './assess.ts';
 import { LiveServer } from './live-server.ts';
 
-export interface LintRequest extends ServerRequest {
+export interface LintRequest extends ServerRequest, PatchChoice {
   files: readonly string[];
-  /** Apply the safe patches. */
-  fix?: boolean;
 }
 
 /** Lints files or a live server's catalog. It calls no tool. */
@@ -58,10 +57,7 @@ export function lintServer(request: LintRequest, context: JobContext): Promise<J
     try {
       const { reporter } = await startAndLint(server, request, context);
       await reporter.addUnusedSuppressions(request.configFile);
-      const report = await reporter.report();
-      if (!request.fix) return verdict(report);
-      const { fixSources } = await import('./fix-sources.ts');
-      return verdict({ ...report, ...(await fixSources(request.root, report.findings)) });
+      return verdict(await patched(await reporter.report(), request));
     } catch (error) {
       return reportStartFailure(error, server, context);
     }

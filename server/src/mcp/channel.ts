@@ -51,6 +51,8 @@ export interface Channel {
   hasSession?(): boolean;
   /** Output that no line break has ended yet. */
   unfinished?(): string;
+  /** Some of the output was not UTF-8. */
+  sawBadBytes?(): boolean;
   /** True while the user signs in, which is not the server's time. */
   waitsForUser?(): boolean;
   setProtocol?(revision: string): void;

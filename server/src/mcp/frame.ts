@@ -22,6 +22,8 @@ export interface Frame {
   /** For a received reply: its request had one already. */
   repeated?: boolean;
   http?: HttpReply;
+  /** It came with bytes that are not UTF-8. */
+  garbled?: boolean;
 }
 
 export type Outcome =

@@ -14,6 +14,7 @@ import {
   type Reply,
 } from './frame.ts';
 import { LastWords } from './last-words.ts';
+import { REPLACEMENT } from './line-reader.ts';
 import { answerByDefault, type Answer, type Answerer } from './server-requests.ts';
 
 export const DEFAULT_TIMEOUT_MS = 15_000;
@@ -247,6 +248,7 @@ export class Session {
       request: exchange?.sent,
       repeated: exchange?.answered,
       http,
+      garbled: direction === 'received' && this.channel.sawBadBytes?.() && text.includes(REPLACEMENT),
     };
     for (const observer of this.observers) observer(frame);
     return frame;

@@ -29,6 +29,7 @@ export function openStdio(launch: StdioLaunch, listener: ChannelListener, contex
     child,
     send: async (_message, text) => void stdin.write(`${text}\n`),
     unfinished: () => output.unfinished,
+    sawBadBytes: () => output.sawBadBytes,
     close: () => child.stop(),
   };
 }

@@ -1,7 +1,8 @@
 import type { Colors } from 'picocolors/types.js';
-import type { Evidence, Finding, Location } from '../formats/finding.ts';
+import type { Evidence, Finding, Location, Patch } from '../formats/finding.ts';
 import { groupFindings, type FindingGroup } from '../formats/groups.ts';
 import type { Severity } from '../formats/names.ts';
+import { needsWords } from '../formats/patch-choice.ts';
 import { clip, count, listOf } from '../formats/words.ts';
 import type { Lines } from '../locate/lines.ts';
 import { codeFrame } from './code-frame.ts';
@@ -12,6 +13,7 @@ import { wrap } from './wrap.ts';
 /** With the heading and the summary, two screens. */
 const LINE_BUDGET = 64;
 const NAMED_PLACES = 4;
+const PATCH_LINES = 4;
 const DECLARATION = /\.(?:json|toml|mod)$/;
 /** A line runs past the width sooner than say less than this. */
 const BRIEFEST = 40;
@@ -75,7 +77,7 @@ function inFull({ first, all }: FindingGroup, options: TextOptions): string[] {
     ...(source && location ? codeFrame(source, location, inner, colors, paint) : []),
     ...evidence.flatMap((each) => evidenceLines(each.kind, showsGist ? gistOf(each) : each.text, options)),
     ...(remedy ? wrap(`Change: ${remedy}`, inner) : []),
-    ...(patch ? [colors.green(clip(printable(`Patch (${patch.safety}): ${patch.title}`), inner))] : []),
+    ...(patch ? patchLines(patch, inner).map(colors.green) : []),
     ...(all.length > 1 ? [colors.dim(clip(printable(otherPlaces(all.slice(1))), inner))] : []),
   ];
   const place = location ? `  ${colors.underline(printable(placeOf(location)))}` : '';
@@ -84,6 +86,17 @@ function inFull({ first, all }: FindingGroup, options: TextOptions): string[] {
     ...body.map((line) => `  ${line}`),
     '',
   ];
+}
+
+/** A patch for review shows its text, so that it can be reviewed here. */
+function patchLines(patch: Patch, width: number): string[] {
+  const title = `Patch (${patch.safety}): ${patch.title}`;
+  const edits = patch.safety === 'review' && !needsWords(patch) ? (patch.edits ?? []) : [];
+  const changes = edits.flatMap(({ old_text, new_text }) => [
+    ...(old_text ? [`- ${old_text.trim()}`] : []),
+    ...(new_text ? [`+ ${new_text.trim()}`] : []),
+  ]);
+  return [title, ...changes.slice(0, PATCH_LINES)].map((line) => clip(printable(line), width));
 }
 
 /** A reply gets two lines, as it is what shows the fault. */

@@ -1,5 +1,6 @@
 import type { FindingsReport, NotMeasured } from '../formats/finding.ts';
 import { SEVERITIES } from '../formats/names.ts';
+import { needsWords } from '../formats/patch-choice.ts';
 import { count, listOf } from '../formats/words.ts';
 import { findingsText, painter, type TextOptions } from './findings-text.ts';
 import { printable } from './printable.ts';
@@ -48,13 +49,11 @@ export function summaryLine(
   });
   if (tallies.length === 0) tallies.push(colors.green('No findings'));
   const accepted = report.findings.filter((finding) => finding.accepted).length;
-  if (accepted > 0)
-    tallies.push(
-      `${accepted} of the warnings ${accepted === 1 ? 'an error' : 'errors'} that the baseline accepts`,
-    );
+  const lowered =
+    accepted > 0 ? ` The baseline accepts ${count(accepted, 'error')}, counted with the warnings.` : '';
   if (report.suppressed > 0) tallies.push(`${report.suppressed} suppressed`);
   if (report.fixed !== undefined) tallies.push(`${report.fixed} fixed`);
-  return `${tallies.join(', ')}${printable(subject(report))}.`;
+  return `${tallies.join(', ')}${printable(subject(report))}.${lowered}`;
 }
 
 function subject({ server, files = [], tools, called }: Omit<FindingsReport, 'format'>): string {
@@ -73,5 +72,9 @@ function nextStep({ findings }: FindingsReport): string[] {
   ).length;
   const fix =
     fixable > 0 ? `"mcp-assay lint --fix" applies ${count(fixable, 'safe patch', 'safe patches')}. ` : '';
-  return findings.length > 0 ? [`${fix}"mcp-assay explain RULE" tells more.`] : [];
+  const reviewed = findings.find(({ patches }) =>
+    patches?.some((patch) => patch.safety === 'review' && patch.edits?.length && !needsWords(patch)),
+  );
+  const apply = reviewed ? [`Add "--apply ${printable(reviewed.rule)}" to apply that rule's patches.`] : [];
+  return findings.length > 0 ? [...apply, `${fix}"mcp-assay explain RULE" tells more.`] : [];
 }

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import type { PatchChoice } from '../../formats/patch-choice.ts';
 import {
   allOption,
   outOption,
@@ -8,15 +9,16 @@ import {
   type ServerOptions,
 } from '../options.ts';
 import { exit } from '../output.ts';
+import { patchChoice, withPatchOptions } from '../patch-options.ts';
 import { runInTerminal } from '../run.ts';
 
-interface CheckOptions extends ServerOptions {
+interface CheckOptions extends ServerOptions, PatchChoice {
   allowRemoteHttp?: boolean;
   vouch?: boolean;
 }
 
 export function addCheck(program: Command): void {
-  withServerOptions(program.command('check'), REPORT_FORMATS)
+  withPatchOptions(withServerOptions(program.command('check'), REPORT_FORMATS))
     .usage('[options] [-- COMMAND ARGS…]')
     .summary("lint a server's catalog and run the quick probes")
     .description(
@@ -37,7 +39,7 @@ export function addCheck(program: Command): void {
         await runInTerminal(
           {
             name: 'check',
-            work: (context) => check(request, context),
+            work: async (context) => check({ ...request, ...(await patchChoice(options)) }, context),
             keepsTrace: true,
           },
           options,

@@ -1,5 +1,6 @@
 import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
+import type { PatchChoice } from '../../formats/patch-choice.ts';
 import { lint } from '../../jobs/lint.ts';
 import {
   allOption,
@@ -10,15 +11,15 @@ import {
   type ServerOptions,
 } from '../options.ts';
 import { exit } from '../output.ts';
+import { patchChoice, withPatchOptions } from '../patch-options.ts';
 import { runInTerminal } from '../run.ts';
 
-interface LintOptions extends ServerOptions {
-  fix?: boolean;
+interface LintOptions extends ServerOptions, PatchChoice {
   watch?: boolean;
 }
 
 export function addLint(program: Command): void {
-  withServerOptions(program.command('lint'), REPORT_FORMATS)
+  withPatchOptions(withServerOptions(program.command('lint'), REPORT_FORMATS))
     .usage('[options] [FILE…] [-- COMMAND ARGS…]')
     .summary("lint files, or a server's catalog")
     .description(
@@ -27,14 +28,14 @@ export function addLint(program: Command): void {
     .argument('[FILE...]', 'files, folders or patterns')
     .addOption(allOption())
     .addOption(outOption())
-    .option('--fix', 'apply the safe patches')
     .option('--watch', 'lint again whenever a file changes')
     .action(async (files: string[], options: LintOptions) => {
       const run = (): Promise<number> =>
         runInTerminal(
           {
             name: 'lint',
-            work: (context) => lint({ ...serverRequest(options), files, fix: options.fix }, context),
+            work: async (context) =>
+              lint({ ...serverRequest(options), files, ...(await patchChoice(options)) }, context),
           },
           options,
         );

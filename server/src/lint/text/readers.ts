@@ -1,7 +1,7 @@
 import type { Change, Fix } from '../rule.ts';
 import type { Tool } from '../tool.ts';
 import { passagesOf } from './passages.ts';
-import { verbsOf } from './verbs.ts';
+import { verbsOf, type Verb } from './verbs.ts';
 import { wordSet } from './words.ts';
 import { anyWriteSign } from './write-evidence.ts';
 import { review, set } from '../schema/fixes.ts';
@@ -18,8 +18,8 @@ const WRITES_FILE =
   /\b(?:sav|writ|stor)(?:e|es|ed|ten|ing) (?:\w+ ){0,4}(?:to|in|into) (?:\w+ ){0,2}(?:files?|disk|director)/i;
 
 /** The name and the description agree that the tool reads, and nothing hints at more. */
-export function isPlainReader(tool: Tool): boolean {
-  const { named, described, opening } = verbsOf(tool);
+export function isPlainReader(tool: Tool, named: Verb | undefined = verbsOf(tool).named): boolean {
+  const { described, opening } = verbsOf(tool);
   if (!named || !PLAIN_VERBS.has(named.word) || anyWriteSign(tool)) return false;
   if (!described && (named.word === 'query' || !opening)) return false;
   if (LATER_EFFECT.test(tool.description)) return false;

@@ -8,7 +8,8 @@ import { appended, insertion, pythonImports, replacement } from './syntax.ts';
 import { Values } from './values.ts';
 import { agreement, isHole, withFields, wordingOf, type Wording } from './wording.ts';
 
-const PRINTERS = 'console\\.(?:log|info|debug)|(?:process|sys)\\.stdout\\.write|print|fmt\\.Print(?:ln|f)?';
+const PRINTERS =
+  'console\\.(?:log|info|debug|dir)|(?:process|sys)\\.stdout\\.write|print|fmt\\.Print(?:ln|f)?';
 const PRINTS = new RegExp(`\\b(?:${PRINTERS})\\(`);
 const IS_PRINTER = new RegExp(`^(?:${PRINTERS})$`);
 

@@ -18,6 +18,15 @@ export const malformedMessage: FrameRule = {
     'Send {"jsonrpc": "2.0", "id", "result": {…}} or {"jsonrpc": "2.0", "id", "error": {"code", "message"}}.',
   *audit(frame, message) {
     if (isHttpRefusal(frame)) return;
+    if (frame.garbled) {
+      yield {
+        cause: 'encoding',
+        message:
+          'The server sends a message that is not UTF-8. Hosts garble its text, or drop the connection.',
+        remedy:
+          'Write stdout as UTF-8, whatever the locale. In Python: sys.stdout.reconfigure(encoding="utf-8").',
+      };
+    }
     const { jsonrpc, id, result, error, params } = message;
     const faults: [boolean, string][] = [
       [jsonrpc === undefined, 'a message without "jsonrpc": "2.0"'],

@@ -30,7 +30,7 @@ export class NoiseLog {
   see(frame: Frame): void {
     if (frame.kind !== 'noise') return void (this.current = undefined);
     const line = frameEvidence(frame);
-    if (this.current && /^(?:\s|[}\]]|$)/.test(line.text)) {
+    if (this.current && /^(?:\s|[}\]│├└║╠╚╰]|$)/.test(line.text)) {
       if (this.current.length < LINES_OF_ONE) this.current.push(line);
       return;
     }

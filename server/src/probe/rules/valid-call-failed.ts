@@ -13,6 +13,7 @@ import { SDK_REFUSED_OUTPUT } from './structured-content-mismatch.ts';
 
 const UNKNOWN_TOOL =
   /unknown tool|no such tool|\btool (?:\S+ )?(?:not found|is not (?:known|registered))|not implemented/i;
+const SDK_REFUSED_RESULT = /^(?:MCP error -\d+: )*Invalid tools\/call result/;
 const REFUSES_ARGUMENTS =
   /invalid (?:argument|param|input)|validation error|is required|missing (?:required|argument|param)|must (?:be|provide)/i;
 
@@ -41,6 +42,16 @@ export const validCallFailed: ToolRule = {
     }
     const { text, flagged } = call.reading;
     if (!flagged || isEmptyAsError(trial, call) || SDK_REFUSED_OUTPUT.test(text)) return;
+    if (SDK_REFUSED_RESULT.test(text)) {
+      yield {
+        ...about(trial, call),
+        cause: 'result',
+        message: `The handler of ${name} returns something that is no tool result, so its SDK sends an error in its place.`,
+        remedy:
+          'Return {"content": [{"type": "text", "text": …}]}, and see that the text is a string and never undefined.',
+      };
+      return;
+    }
     // A tool that looks up other tools may say this of the name that we guessed.
     const isAboutItself = text.includes(name) || !trial.valid?.guessed.length;
     if (codeOf(call) === METHOD_NOT_FOUND || (isAboutItself && UNKNOWN_TOOL.test(text.slice(0, 200)))) {

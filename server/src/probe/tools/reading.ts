@@ -22,8 +22,13 @@ const ERROR_OPENING =
   /^\W{0,6}(?:(?:\w{0,30}[ .]?(?:error|exception)|fatal|failed|failure)(?: \w+ing\b[^:\n]{0,80}| \(?-?\d{3,5}\)?| in \w+)?\W{0,2}[:!]|(?:failed|unable) to |(?:could not|couldn't) |an? (?:\w+ )?error (?:has )?occurred|something went wrong|traceback \(most|internal server error|invalid (?:argument|param|input))/i;
 const FOREIGN_ERROR_OPENING =
   /^\P{L}{0,6}(?:fehler|erreur|errore|erro|fout|błąd|hata|ошибка|错误|錯誤|エラー|오류) ?[:：!]/iu;
+/** What a library or a proxy says, passed on as it came. */
+const RELAYED_ERROR =
+  /^\W{0,6}(?:(?:connect|read|getaddrinfo) E[A-Z_]{4,}\b|E(?:NOENT|ACCES|PERM|CONNREFUSED|TIMEDOUT): |\[Errno -?\d+\] |dial tcp |request failed with status|fetch failed$|socket hang up$|(?:client|server) error '[45]\d\d )|^\s*<(?:!doctype )?html[^]{0,200}<title>\s*[45]\d\d [a-z]/i;
 const opensAsError = (text: string): boolean =>
-  [ERROR_OPENING, FOREIGN_ERROR_OPENING].some((pattern) => pattern.test(text.slice(0, OPENING)));
+  [ERROR_OPENING, FOREIGN_ERROR_OPENING, RELAYED_ERROR].some((pattern) =>
+    pattern.test(text.slice(0, OPENING)),
+  );
 /** A tool with such a name, or asked for such a value, may well return the text of an error. */
 const QUOTES_ERRORS = /\b(?:logs?|errors?|exceptions?|crash(?:es)?|failed|failures?|file|echo)\b/;
 
@@ -81,7 +86,7 @@ export function wordsReportFailure(
   tool: string,
   args: JsonObject,
   text: string,
-  data: Json | undefined = /"(?:error|isError|message|reason|detail|msg)"/.test(text)
+  data: Json | undefined = /"(?:errors?|isError|message|reason|detail|msg)"/.test(text)
     ? parsed(text)
     : undefined,
 ): boolean {
@@ -138,8 +143,14 @@ function reportsFailure(data: Json | undefined): boolean {
   if (!isObject(data) || Object.keys(data).length > 4 || 'id' in data) return false;
   const { error, success, ok, status: state, isError } = data;
   const message = data.message ?? data.reason ?? data.detail ?? data.msg;
+  const code = data.statusCode ?? data.status_code ?? state;
+  const isHttpFailure = typeof code === 'number' && code >= 400 && code < 600;
+  // GraphQL's form. A validator's list of errors comes with no "data".
+  const hasOnlyErrors = data.data === null && Array.isArray(data.errors) && data.errors.length > 0;
   return (
     Boolean(error) ||
+    hasOnlyErrors ||
+    (isHttpFailure && message !== undefined && !('url' in data)) ||
     isError === true ||
     (message !== undefined &&
       (success === false || ok === false || /^(?:error|fail(?:ed|ure)?)$/i.test(String(state))))
