@@ -6,6 +6,8 @@ import type { FromWorker, ToWorker } from '../../../server/src/formats/job.ts';
 import { killTree, type ProcessTree } from '../../../server/src/mcp/process-tree.ts';
 
 const CANCEL_GRACE_MS = 3000;
+/** A little over a tear-down's own time limit. */
+const TEARDOWN_GRACE_MS = 65_000;
 
 type Reply = { value?: unknown; error?: string };
 
@@ -75,10 +77,14 @@ export class JobProcess {
 
   /** Asks the job to stop, and forces it after a grace period or when called again. */
   cancel(): void {
-    const force = (): void => void this.worker.kill('SIGKILL');
-    if (this.forcing) return force();
-    this.forcing = setTimeout(force, CANCEL_GRACE_MS);
+    if (this.forcing) return void this.worker.kill('SIGKILL');
+    this.forceAfter(CANCEL_GRACE_MS);
     this.send({ type: 'cancel' });
+  }
+
+  private forceAfter(ms: number): void {
+    clearTimeout(this.forcing);
+    this.forcing = setTimeout(() => this.worker.kill('SIGKILL'), ms);
   }
 
   private send(message: ToWorker): void {
@@ -93,6 +99,8 @@ export class JobProcess {
       if (event.type !== 'process') continue;
       if (event.status === 'started') this.processes.set(event.pid, event);
       else this.processes.delete(event.pid);
+      // All that a cancelled job starts is a tear-down, and half of one would leave its fixture behind.
+      if (this.forcing && event.status === 'started') this.forceAfter(TEARDOWN_GRACE_MS);
     }
     this.listener.events(message.events);
   }
