@@ -1,5 +1,7 @@
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { Toolbox } from '../../server/src/agent/toolbox.ts';
+import { runCli } from '../support/cli.ts';
 import { serveHttp } from '../support/stock-server.ts';
 import { project } from './support.ts';
 
@@ -205,4 +207,38 @@ test("at a URL, a principal's headers take effect and a fixture's variables are 
     2,
     expect.stringContaining('"scratch" cannot take effect'),
   ]);
+});
+
+test('--out replaces no file but a report', async () => {
+  const files = {
+    'package.json': '{"name": "mine"}',
+    'o.json': '{"tools": {"get_note": {"description": "A"}}}',
+  };
+  const { root, run, read, command } = await project({ server: 'desk', cases: [aCase('a', {})], files });
+  const out = ['--out', 'package.json'];
+  const results = await Promise.all([
+    run([...out, ...command]),
+    runCli(['try', 'o.json', ...out, ...command], { cwd: root }),
+    runCli(['merge', 'shard.json', ...out], { cwd: root }),
+  ]);
+  for (const { status, stderr } of results)
+    expect([status, stderr]).toEqual([2, expect.stringContaining('package.json, which holds no report')]);
+  expect(read('package.json')).toBe(files['package.json']);
+});
+
+test('a read-only mark on a dispatching tool does not clear an action that is named as a write', () => {
+  const tools = [{ name: 'lookup', inputSchema: { type: 'object' }, annotations: { readOnlyHint: true } }];
+  const accessOf = (route, readOnly = []) =>
+    new Toolbox({ tools }, new Set(), {
+      surface: { kind: 'dynamic', execute_tool: 'lookup' },
+      hiddenRoutes: [],
+      readOnly,
+    }).accessOf(route, {});
+  expect(['note.get', 'update.list', 'note.delete', 'create_note'].map((route) => accessOf(route))).toEqual([
+    'read',
+    'read',
+    'write',
+    'write',
+  ]);
+  expect(accessOf('create_preview', ['create_preview'])).toBe('read');
 });

@@ -3,7 +3,7 @@ import { isObject, member, toPointer, valueAt, type Json, type JsonObject } from
 import type { Overlay } from '../formats/overlay.ts';
 import type { Confirmation, Surface } from '../formats/run-config.ts';
 import type { ToolCall } from '../formats/trial.ts';
-import { verbOfName, verbsOf } from '../lint/text/verbs.ts';
+import { verbOfName, verbsOf, writes } from '../lint/text/verbs.ts';
 import { parametersOf } from '../probe/arguments/shape.ts';
 import { faultsOf } from '../probe/arguments/validator.ts';
 import { classOf, clearTools, type ClearedTool } from '../probe/safety.ts';
@@ -191,7 +191,9 @@ export class Toolbox {
     if (route && (!route.refusal || classOf(route.tool) === 'writer')) return accessOfEntry(route);
     if (names.some((name) => this.settings.readOnly.includes(name))) return 'read';
     if (route) return accessOfEntry(route);
-    return entry && !entry.refusal ? 'read' : 'write';
+    // A read-only mark on the dispatching tool does not clear an action that is called "delete".
+    const isNamedAsWrite = names.some((name) => writes(verbOfName(name.slice(name.lastIndexOf('.') + 1))));
+    return entry && !entry.refusal && !isNamedAsWrite ? 'read' : 'write';
   }
 }
 

@@ -1,6 +1,4 @@
-import { resolve } from 'node:path';
 import { mergeShards } from '../compare/runs/merge.ts';
-import { InputError } from '../formats/errors.ts';
 import type { JobContext, JobResult } from '../formats/job.ts';
 import type { RunReport } from '../formats/run-report.ts';
 import { buildRunReport } from '../judge/run-report.ts';
@@ -20,8 +18,6 @@ export async function merge(
   { root, files, out }: MergeRequest,
   context: JobContext,
 ): Promise<JobResult<RunReport>> {
-  if (out !== undefined && files.some((file) => resolve(root, file) === resolve(root, out)))
-    throw new InputError(`--out would replace ${out}, which is to be merged. Give the report another name.`);
   const outFile = out === undefined ? undefined : new OutFile({ root, files }, out);
   await outFile?.begin(buildRunReport({ mode: 'replay', status: 'running' }));
   let report: RunReport;

@@ -8,7 +8,7 @@ import { isNamed } from '../../workspace/find-files.ts';
 import { makeLocalPart } from '../../workspace/local-folder.ts';
 import { RUN_NAME } from '../../workspace/past-runs.ts';
 import { writeText, writeTextAtExit } from '../../workspace/write.ts';
-import { formatOfFile, render } from '../render.ts';
+import { formatOfFile, refuseOtherThanReport, render } from '../render.ts';
 
 const KEPT_RUNS = 100;
 
@@ -16,10 +16,10 @@ const asJson = (report: RunReport): string => `${JSON.stringify(report, null, 2)
 
 type Inputs = Pick<RunRequest, 'root' | 'files' | 'toolsFile' | 'configFile'>;
 
-export function outPathOf(
+export async function outPathOf(
   { root, files, toolsFile, configFile = CONFIG_FILE }: Inputs,
   name: string,
-): string {
+): Promise<string> {
   const file = resolve(root, name);
   // As in `run --out suite.cases.json`, where the report's own name was forgotten.
   const isInput = [...files, configFile, toolsFile ?? []]
@@ -27,21 +27,22 @@ export function outPathOf(
     .some((input) => resolve(root, input) === file);
   if (isInput || isNamed(name, CASE_FILES))
     throw new InputError(`--out would replace ${name}, which a run reads. Give the report another name.`);
+  await refuseOtherThanReport(root, name);
   return file;
 }
 
 /** The file of `--out`. It never holds an earlier run's result, nor says "running" once we have gone. */
 export class OutFile {
-  private readonly file: string;
-  private readonly root: string;
+  private file = '';
   private onExit?: () => void;
 
-  constructor(request: Inputs, name: string) {
-    this.root = request.root;
-    this.file = outPathOf(request, name);
-  }
+  constructor(
+    private readonly request: Inputs,
+    private readonly name: string,
+  ) {}
 
   async begin(placeholder: RunReport): Promise<void> {
+    this.file = await outPathOf(this.request, this.name);
     await writeText(this.file, await this.textOf(placeholder));
     const cutShort = await this.textOf({
       ...placeholder,
@@ -57,7 +58,7 @@ export class OutFile {
   }
 
   private textOf(report: RunReport): Promise<string> {
-    return render([report], formatOfFile(this.file), { root: this.root });
+    return render([report], formatOfFile(this.file), { root: this.request.root });
   }
 }
 

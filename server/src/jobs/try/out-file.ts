@@ -14,7 +14,7 @@ export async function withOutFile(
   work: (context: JobContext) => Promise<Result>,
 ): Promise<Result> {
   if (request.out === undefined) return work(context);
-  const file = outPathOf(request, request.out);
+  const file = await outPathOf(request, request.out);
   // A place that cannot be written is found before anything is spent.
   await writeText(file, '');
   await rm(file);
