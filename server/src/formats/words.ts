@@ -30,3 +30,8 @@ export function spellOut(character: string): string {
   const units = Array.from({ length: character.length }, (_, index) => character.charCodeAt(index));
   return units.map((unit) => `\\u${unit.toString(16).padStart(4, '0')}`).join('');
 }
+
+/** A server's own words, to end a clause with. The marks let a shared report leave them out. */
+export function quoting(words: string): string {
+  return `: “${words.replaceAll('”', '"')}”`;
+}

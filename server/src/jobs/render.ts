@@ -9,6 +9,7 @@ import type { TextOptions } from '../report/findings-text.ts';
 import { worstOf, type Judged } from '../report/kind.ts';
 import { findingsIn, kindOf, type Report } from '../report/kinds/index.ts';
 import { jsonText, withoutCiCommands } from '../report/printable.ts';
+import { withoutQuotesIn } from '../report/shareable.ts';
 import { readText, readTextIfPresent } from '../workspace/files.ts';
 
 const FILE_FORMATS: Record<string, ReportFormat> = {
@@ -50,7 +51,7 @@ export async function render(
       const kind = await kindOf(report);
       return format === 'text'
         ? kind.text(report, await textOptions(findingsIn(report), options))
-        : kind.markdown(report);
+        : kind.markdown(withoutQuotesIn(report));
     });
     return withoutCiCommands((await Promise.all(parts)).join('\n'));
   }
@@ -92,14 +93,18 @@ export async function saveReports(
   file: string,
   options: RenderOptions,
 ): Promise<void> {
-  const { requirePlainFile, writeText } = await import('../workspace/write.ts');
-  const [path, format] = [resolve(options.root, file), formatOfFile(file)];
-  requirePlainFile(path);
-  // As in `lint --out tools.json`, where the report's own name was forgotten.
-  const earlier = format === 'json' ? await readTextIfPresent(path, file) : undefined;
+  const { writeText } = await import('../workspace/write.ts');
+  await refuseOtherThanReport(options.root, file);
+  await writeText(resolve(options.root, file), await render(reports, formatOfFile(file), options));
+}
+
+/** As in `--out tools.json`, where the report's own name was forgotten. */
+export async function refuseOtherThanReport(root: string, file: string): Promise<void> {
+  const path = resolve(root, file);
+  (await import('../workspace/write.ts')).requirePlainFile(path);
+  const earlier = formatOfFile(file) === 'json' ? await readTextIfPresent(path, file) : undefined;
   if (earlier?.trim() && !IS_REPORT.test(earlier))
     throw new InputError(`--out would replace ${file}, which holds no report. Give the report another name.`);
-  await writeText(path, await render(reports, format, options));
 }
 
 export async function exitCodeOf(reports: readonly Report[]): Promise<ExitCode> {
@@ -109,7 +114,7 @@ export async function exitCodeOf(reports: readonly Report[]): Promise<ExitCode> 
 
 async function judge(report: Report, { label }: RenderOptions): Promise<Judged> {
   const kind = await kindOf(report);
-  const outline = kind.outline(report);
+  const outline = kind.outline(withoutQuotesIn(report));
   return { ...outline, server: label ?? outline.server, exitCode: kind.exitCode(report) };
 }
 

@@ -20,7 +20,7 @@ export function explainFailedHandshake(reply: Reply, session: Session): StartFai
     );
   }
   if (reply.kind === 'error') {
-    const message = `The handshake failed: the server ${describeFailure(reply)} to ${method}.`;
+    const message = `The handshake failed: asked for ${method}, the server ${describeFailure(reply)}.`;
     return new StartFailure(reply.status === 401 ? 'sign-in' : 'handshake', message, evidence);
   }
   switch (reply.cause) {

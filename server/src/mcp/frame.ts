@@ -1,7 +1,7 @@
 import type { Evidence } from '../formats/finding.ts';
 import { isObject, member, type Json, type JsonObject } from '../formats/json.ts';
 import { exceedsDepth, MAX_DEPTH } from '../formats/limits.ts';
-import { clip } from '../formats/words.ts';
+import { clip, quoting } from '../formats/words.ts';
 import type { HttpReply, Loss } from './channel.ts';
 
 const EVIDENCE_LENGTH = 400;
@@ -113,5 +113,5 @@ export function replyEvidence(reply: Reply): Evidence[] {
 /** Completes the sentence "The server …" for a reply that is no result. */
 export function describeFailure(reply: Exclude<Reply, { kind: 'result' }>): string {
   if (reply.kind === 'lost') return reply.message;
-  return `answered with error ${reply.code ?? 'without a code'} (${clip(reply.message, 200)})`;
+  return `answered with error ${reply.code ?? 'without a code'}${quoting(clip(reply.message, 200))}`;
 }

@@ -11,6 +11,7 @@ import { messageOf } from '../formats/errors.ts';
 import type { JobContext } from '../formats/job.ts';
 import type { JsonObject } from '../formats/json.ts';
 import type { HttpLaunch } from '../formats/target.ts';
+import { quoting } from '../formats/words.ts';
 import type { Channel, ChannelListener, HttpReply, Loss, SendOptions } from './channel.ts';
 import { tapBody } from './http-tap.ts';
 import type { SignIn } from './oauth.ts';
@@ -128,10 +129,12 @@ export class HttpChannel implements Channel {
     const status = reply?.status ?? (error instanceof SseError ? error.code : undefined);
     if (error instanceof UnauthorizedError || status === 401) {
       const detail =
-        error instanceof SdkHttpError || error instanceof SseError ? '' : `: ${messageOf(error)}`;
+        error instanceof SdkHttpError || error instanceof SseError
+          ? ''
+          : quoting(messageOf(error).replace(/\.$/, ''));
       return {
         cause: 'unauthorized',
-        message: `refused the request with HTTP 401${detail.replace(/\.$/, '')}`,
+        message: `refused the request with HTTP 401${detail}`,
       };
     }
     if (status !== undefined && status >= 300 && status < 400) {
@@ -147,7 +150,7 @@ export class HttpChannel implements Channel {
     }
     const detail = network ? network.message || (network as NodeJS.ErrnoException).code : messageOf(error);
     return this.everAnswered
-      ? { cause: 'closed', message: `dropped the connection: ${detail}` }
+      ? { cause: 'closed', message: `dropped the connection${quoting(`${detail}`)}` }
       : { cause: 'unreachable', message: `could not be reached at ${this.launch.url}: ${detail}` };
   }
 }

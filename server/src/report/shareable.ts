@@ -14,33 +14,32 @@ const START_MESSAGES: Record<string, string> = {
 
 /** The name of an unset variable is the usual cause, and tells nothing private. */
 function variablesNamedIn(message: string): string {
-  const [, lastWords = ''] = message.split('Its last words:');
+  const [, lastWords = ''] = message.split(/Its last words(?::| name)/);
   const names = new Set(lastWords.match(/(?<![\w=])[A-Z]{2,20}(?:_[A-Z]{1,20}){1,6}\b/g));
   return names.size > 0 ? ` Its last words name ${listOf([...names], 3)}.` : '';
 }
 
-/** For a message that passes on why a server did not start. */
-export function withoutLastWords(message: string): string {
-  return message.replace(/ Its last words:.*/s, () => variablesNamedIn(message));
-}
-
-/** Takes out what a message may quote: the server's words, a result's keys, a time, the system's error. */
+/** Without what `quoting` has marked, the server's last words, and this machine's paths and addresses. */
 function withoutQuotes(message: string): string {
   return message
-    .replace(/(answered with error (?:\S+|without a code)) \(.*\)/s, '$1')
-    .replace(/(does not fit its outputSchema): .*(?=\. )/s, '$1')
-    .replace(/ within [\d.]+ s\b/g, ' in time')
-    .replace(
-      /(dropped the connection|could not be (?:reached|started))(?: at \S+)?: .*?(?=\.(?: |$))/gs,
-      '$1',
-    );
+    .replace(/ Its last words:.*/s, () => variablesNamedIn(message))
+    .replace(/: “[^”]*”?/g, '')
+    .replace(/(could not be (?:reached|started))(?: at |: ).*/s, '$1.');
+}
+
+/** Messages are passed on from part to part, so every one in a report is cleaned, wherever it stands. */
+export function withoutQuotesIn<Report>(report: Report): Report {
+  const clean = (name: string, value: unknown): unknown =>
+    typeof value === 'string' && (name === 'message' || name === 'detail') ? withoutQuotes(value) : value;
+  return JSON.parse(JSON.stringify(report, clean)) as Report;
 }
 
 /** With its place and patches, but nothing that the server sent in a call. */
 export function withoutPayloads(whole: Finding): Finding {
   const finding = { ...whole, evidence: undefined };
   const { rule, cause = '', message } = finding;
-  if (rule !== START_FAILED) return { ...finding, message: withoutQuotes(message) };
+  if (rule !== START_FAILED)
+    return { ...finding, message: withoutQuotes(message).replace(/ within [\d.]+ s\b/g, ' in time') };
   const start = Object.hasOwn(START_MESSAGES, cause) ? START_MESSAGES[cause]! : 'The server failed to start.';
   return { ...finding, message: start + variablesNamedIn(message) };
 }

@@ -1,5 +1,5 @@
 import { isObject, member, valueAt, type Json, type Path } from '../../formats/json.ts';
-import { listOf } from '../../formats/words.ts';
+import { listOf, quoting } from '../../formats/words.ts';
 import { faultsOf } from '../arguments/validator.ts';
 import { SPEC } from '../citations.ts';
 import { about, answeredCalls, isInvalid, type ToolRule } from '../tools/trial.ts';
@@ -37,7 +37,7 @@ export const structuredContentMismatch: ToolRule = {
       const said = new Set(faults.map(({ path, message }) => `${nameOf(path)} ${message}`));
       yield {
         ...about(trial, call, ['outputSchema', ...placeIn(fields.outputSchema, faults[0].path)]),
-        message: `The structuredContent of ${name} does not fit its outputSchema: ${listOf([...said], 3)}. Hosts reject the result.`,
+        message: `The structuredContent of ${name} does not fit its outputSchema${quoting(listOf([...said], 3))}. Hosts reject the result.`,
       };
     }
   },

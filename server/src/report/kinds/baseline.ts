@@ -2,7 +2,6 @@ import type { BaselineChange, BaselineReport } from '../../formats/baseline.ts';
 import { EXIT } from '../../formats/errors.ts';
 import { worstOf, type AlertRule, type Kind, type Test } from '../kind.ts';
 import { baselineMarkdown, baselineText, verdictInWords } from '../baseline.ts';
-import { withoutLastWords } from '../shareable.ts';
 
 const CHANGED: AlertRule = {
   id: 'baseline/changed',
@@ -63,7 +62,7 @@ export const kind: Kind<BaselineReport> = {
           name: subject,
           status: 'errored',
           reason,
-          message: withoutLastWords(message),
+          message,
         })),
       ],
       delta: changes.map(({ verdict, impact, subject, message }) => ({

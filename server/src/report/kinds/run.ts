@@ -6,7 +6,7 @@ import { runMarkdown } from '../run-markdown.ts';
 import { caveatsOf, statusText, stepsText, summaryText, verdictOf } from '../run-summary.ts';
 import { runText } from '../run-text.ts';
 import { isUnmeasured, runExitCode } from '../run-verdict.ts';
-import { withoutLastWords, withoutPayloads } from '../shareable.ts';
+import { withoutPayloads } from '../shareable.ts';
 import { isUnreached } from './findings.ts';
 
 const FAILED: AlertRule = {
@@ -49,11 +49,7 @@ function trialTest(trial: TrialReport, report: RunReport): Test {
 }
 
 function shared(report: RunReport): RunReport {
-  const told = <Part extends { message?: string }>(part: Part): Part => ({
-    ...part,
-    message: part.message && withoutLastWords(part.message),
-  });
-  return { ...told(report), findings: report.findings.map(withoutPayloads), trials: report.trials.map(told) };
+  return { ...report, findings: report.findings.map(withoutPayloads) };
 }
 
 export const kind: Kind<RunReport> = {
