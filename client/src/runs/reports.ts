@@ -2,8 +2,8 @@ import { compareTrials, differingConditions, modelsOf } from '../../../server/sr
 import { EXIT, messageOf } from '../../../server/src/formats/errors.ts';
 import type { EventBody, JobEvent } from '../../../server/src/formats/events.ts';
 import type { ComparedCase, Comparison, PastRun } from '../../../server/src/formats/inspector/runs.ts';
+import { groupBy } from '../../../server/src/formats/lists.ts';
 import type { RunReport, TrialReport } from '../../../server/src/formats/run-report.ts';
-import { groupBy } from '../../../server/src/formats/groups.ts';
 import * as words from '../../../server/src/report/run-summary.ts';
 import { runExitCode } from '../../../server/src/report/run-verdict.ts';
 import { readPastRun } from '../../../server/src/workspace/past-runs.ts';

@@ -2,6 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { InputError } from '../formats/errors.ts';
+import { parseObject } from '../formats/json.ts';
 import { FORMATS, SHARED_FOLDER } from '../formats/names.ts';
 import { TrialEvent, type TrialStart } from '../formats/trial.ts';
 import { clip } from '../formats/words.ts';
@@ -9,7 +10,6 @@ import { readText, workspacePath } from '../workspace/files.ts';
 import { localPath, makeLocalPart } from '../workspace/local-folder.ts';
 import { writeText } from '../workspace/write.ts';
 import { digestOf } from './digest.ts';
-import { parseObject } from './ledger-file.ts';
 import { PortablePaths } from './portable-paths.ts';
 
 const LONGEST_NAME = 60;

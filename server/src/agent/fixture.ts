@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { messageOf } from '../formats/errors.ts';
 import type { JobContext } from '../formats/job.ts';
-import type { Json, JsonObject } from '../formats/json.ts';
+import { parseObject, type Json, type JsonObject } from '../formats/json.ts';
 import { runBuild } from '../mcp/build.ts';
 import { StartFailure } from '../mcp/start-failure.ts';
 import { shellCommand } from '../workspace/entry.ts';
@@ -16,7 +16,7 @@ import {
   type Additions,
   type Conditions,
 } from './conditions.ts';
-import { LedgerFile, parseObject } from './ledger-file.ts';
+import { LedgerFile } from './ledger-file.ts';
 
 const TIME_LIMITS_S = { setup: 600, teardown: 60 };
 

@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
-import { isObject, type JsonObject } from '../formats/json.ts';
+import { parseObject, type JsonObject } from '../formats/json.ts';
 
 /** The file that a server appends its effects to, read from where the last reading ended. */
 export class LedgerFile {
@@ -22,14 +22,5 @@ export class LedgerFile {
     return (isWhole ? lines : lines.slice(0, -1))
       .filter((line) => line.trim() !== '')
       .map((line) => parseObject(line) ?? { text: line.trim() });
-  }
-}
-
-export function parseObject(line: string): JsonObject | undefined {
-  try {
-    const value: unknown = JSON.parse(line);
-    return isObject(value) ? value : undefined;
-  } catch {
-    return undefined;
   }
 }

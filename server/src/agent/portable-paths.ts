@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import { parse } from 'node:path';
+import escapeRegExp from 'escape-string-regexp';
 
 const inJson = (text: string): string => JSON.stringify(text).slice(1, -1);
 
@@ -21,7 +22,7 @@ export class PortablePaths {
       .flatMap(([name, folder]) =>
         SPELLINGS.map(([suffix, spell]) => {
           const path = spell(folder);
-          const literal = path.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
+          const literal = escapeRegExp(path);
           // A path may follow an escape such as \n, but is not the end or start of a longer name.
           const pattern = new RegExp(String.raw`(?<=^|[^\w.-]|\\[nrt])${literal}(?![\w-]|\.\w)`, 'g');
           return { mark: `<assay:${name}${suffix}>`, path, pattern };

@@ -1,5 +1,6 @@
 import type { Catalog } from '../formats/catalog.ts';
 import { isObject, member, toPointer, valueAt, type Json, type JsonObject } from '../formats/json.ts';
+import { sortedBy } from '../formats/lists.ts';
 import type { Overlay } from '../formats/overlay.ts';
 import type { Confirmation, Surface } from '../formats/run-config.ts';
 import type { ToolCall } from '../formats/trial.ts';
@@ -198,10 +199,7 @@ export class Toolbox {
 }
 
 function shuffled(tools: readonly ModelTool[], seed: unknown): ModelTool[] {
-  return tools
-    .map((tool) => ({ tool, key: digestOf([seed, tool.name]) }))
-    .sort((a, b) => (a.key < b.key ? -1 : 1))
-    .map(({ tool }) => tool);
+  return sortedBy(tools, ({ name }) => digestOf([seed, name]));
 }
 
 /** The protocol takes a writer as destructive unless it says otherwise. Of an unmarked tool we only have the name. */

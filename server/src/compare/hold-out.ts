@@ -1,4 +1,4 @@
-import { groupBy } from '../formats/groups.ts';
+import { groupBy } from '../formats/lists.ts';
 import { wordsOf } from '../lint/text/words.ts';
 import { flipsToSettle } from './exact.ts';
 

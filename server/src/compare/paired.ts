@@ -1,8 +1,8 @@
-import { groupBy } from '../formats/groups.ts';
+import { groupBy, sum } from '../formats/lists.ts';
 import { isSevere } from '../formats/run-reasons.ts';
 import type { TrialReport } from '../formats/run-report.ts';
 import type { ArmTrial, ArmUsage, Comparison, Harm, PairedCase } from '../formats/try-report.ts';
-import { rounded, sum } from '../judge/tally.ts';
+import { rounded } from '../judge/tally.ts';
 import { fisherTest, isSignificant } from './exact.ts';
 import { verdictOf } from './paired-verdict.ts';
 

@@ -1,4 +1,5 @@
 import type { Finding } from './finding.ts';
+import { groupBy } from './lists.ts';
 import { SEVERITIES } from './names.ts';
 
 /** Repeats of one cause. Every view shows `first`, then the other places in brief. */
@@ -9,23 +10,7 @@ export interface FindingGroup {
 
 /** Most important first: by severity, then in the order found. */
 export function groupFindings(findings: readonly Finding[]): FindingGroup[] {
-  const groups = new Map<string, FindingGroup>();
-  for (const finding of findings) {
-    const key = `${finding.severity} ${finding.rule} ${finding.cause ?? ''}`;
-    const group = groups.get(key);
-    if (group) group.all.push(finding);
-    else groups.set(key, { first: finding, all: [finding] });
-  }
+  const groups = groupBy(findings, ({ severity, rule, cause = '' }) => `${severity} ${rule} ${cause}`);
   const rank = ({ first }: FindingGroup): number => SEVERITIES.indexOf(first.severity);
-  return [...groups.values()].sort((a, b) => rank(a) - rank(b));
-}
-
-export function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (groups.has(key)) groups.get(key)!.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
+  return [...groups.values()].map((all) => ({ first: all[0]!, all })).sort((a, b) => rank(a) - rank(b));
 }

@@ -1,3 +1,5 @@
+import { sortedBy } from './lists.ts';
+
 export type Json = null | boolean | number | string | Json[] | JsonObject;
 export interface JsonObject {
   [key: string]: Json | undefined;
@@ -30,4 +32,31 @@ export function toPath(pointer: string): string[] {
     .split('/')
     .slice(1)
     .map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
+}
+
+/** Undefined if the text is no JSON. Most prose is told at its first character, which spares a slow throw. */
+export function parsed(text: string): Json | undefined {
+  if (!/^\s*(?:[[{"\d-]|null|true|false)/.test(text)) return undefined;
+  try {
+    return JSON.parse(text) as Json;
+  } catch {
+    return undefined;
+  }
+}
+
+export function parseObject(text: string): JsonObject | undefined {
+  const value = parsed(text);
+  return isObject(value) ? value : undefined;
+}
+
+/** The same text for equal values, in whatever order their members come. */
+export function canonicalText(value: unknown): string {
+  return JSON.stringify(value ?? null, (_, part: unknown) =>
+    isObject(part) ? Object.fromEntries(sortedBy(Object.entries(part), ([name]) => name)) : part,
+  );
+}
+
+/** As we write a file that people read. */
+export function documentText(document: unknown): string {
+  return `${JSON.stringify(document, null, 2)}\n`;
 }

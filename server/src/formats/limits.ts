@@ -1,5 +1,6 @@
 import { InputError } from './errors.ts';
 import type { Json } from './json.ts';
+import { figure } from './words.ts';
 
 export const MAX_BYTES = 64 * 1024 * 1024;
 export const MAX_TOOLS = 20_000;
@@ -13,7 +14,7 @@ export function tooLarge(what: string): InputError {
 }
 
 export function tooManyTools(what: string): InputError {
-  return new InputError(`${what} lists more tools than the limit of ${MAX_TOOLS.toLocaleString('en')}.`);
+  return new InputError(`${what} lists more tools than the limit of ${figure(MAX_TOOLS)}.`);
 }
 
 export function tooDeep(what: string): InputError {

@@ -1,6 +1,11 @@
+/** "12,000". `toLocaleString` is slow on its first call. */
+export function figure(amount: number): string {
+  return String(amount).replace(/(?<!\.\d*)\B(?=(\d{3})+(?!\d))/g, ',');
+}
+
 /** "1 tool", "2 tools". */
 export function count(amount: number, noun: string, plural: string = `${noun}s`): string {
-  return `${String(amount).replace(/\B(?=(\d{3})+$)/g, ',')} ${amount === 1 ? noun : plural}`;
+  return `${figure(amount)} ${amount === 1 ? noun : plural}`;
 }
 
 export function clip(text: string, length: number): string {
@@ -34,4 +39,8 @@ export function spellOut(character: string): string {
 /** A server's own words, to end a clause with. The marks let a shared report leave them out. */
 export function quoting(words: string): string {
   return `: “${words.replaceAll('”', '"')}”`;
+}
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
 }

@@ -6,6 +6,7 @@ import type { Catalog } from '../formats/catalog.ts';
 import type { DraftReport } from '../formats/drafting.ts';
 import { EXIT, InputError } from '../formats/errors.ts';
 import type { DraftRequest, JobContext, JobResult } from '../formats/job.ts';
+import { documentText } from '../formats/json.ts';
 import { CONFIG_FILE, FORMATS } from '../formats/names.ts';
 import { clip } from '../formats/words.ts';
 import { Routes } from '../lint/records/routes.ts';
@@ -157,6 +158,6 @@ async function save(root: string, name: string, cases: Case[]): Promise<string> 
   for (let serial = 2; existsSync(path); serial++)
     path = resolve(root, name.replace(SUITE_NAME, `-${serial}$&`));
   const suite = { suite: basename(path).replace(SUITE_NAME, ''), version: 1, cases };
-  await writeText(path, `${JSON.stringify(suite, null, 2)}\n`);
+  await writeText(path, documentText(suite));
   return workspacePath(root, path);
 }

@@ -9,7 +9,7 @@ import type { ImportRequest, JobContext, JobResult } from '../formats/job.ts';
 import { member, toPointer } from '../formats/json.ts';
 import { EXAMPLE_KINDS, FORMATS, LOCAL_FOLDER } from '../formats/names.ts';
 import { fold } from '../formats/suggest.ts';
-import { clip, count } from '../formats/words.ts';
+import { clip, count, figure } from '../formats/words.ts';
 import { applyPolicy } from '../lint/policy.ts';
 import { findingOf } from '../probe/finding.ts';
 import type { Call, Episode } from '../transcripts/episode.ts';
@@ -144,7 +144,7 @@ async function readAll(
     toldAt = now;
     context.emit({
       type: 'step',
-      text: `Read ${done.toLocaleString('en')} of ${count(paths.length, 'file')}`,
+      text: `Read ${figure(done)} of ${count(paths.length, 'file')}`,
     });
   };
   context.emit({ type: 'step', text: `Reading ${count(paths.length, 'file')}` });

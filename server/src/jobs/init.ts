@@ -3,6 +3,7 @@ import { dirname, resolve } from 'node:path';
 import { EXIT, InputError } from '../formats/errors.ts';
 import type { NotMeasured } from '../formats/finding.ts';
 import type { CheckRequest, JobContext, JobResult } from '../formats/job.ts';
+import { documentText } from '../formats/json.ts';
 import { PROBE_MANIFEST_FILE } from '../formats/names.ts';
 import type { ProbeCase, ProbeManifest } from '../formats/probe-manifest.ts';
 import { count, listOf } from '../formats/words.ts';
@@ -45,7 +46,7 @@ export async function init(request: InitRequest, context: JobContext): Promise<J
     try {
       const { probes, leftOut } = await draft(server, request, context);
       leftOutNotes(leftOut).forEach(note);
-      const file = new ManifestFile(out, textOf(context.redact({ version: 1, probes })), dirname(path));
+      const file = new ManifestFile(out, documentText(context.redact({ version: 1, probes })), dirname(path));
       const { outcomes } = await runManifest(
         file,
         file.manifest.probes,
@@ -64,7 +65,7 @@ export async function init(request: InitRequest, context: JobContext): Promise<J
       const manifest: ProbeManifest = { version: 1, probes: kept };
       if (!dryRun) {
         refuseToOverwrite();
-        await writeText(path, textOf(manifest));
+        await writeText(path, documentText(manifest));
         const option = request.out === undefined ? '' : ` --manifest ${out}`;
         note(`Wrote ${count(kept.length, 'passing case')} to ${out}. "mcp-assay probe${option}" runs them.`);
       }
@@ -103,5 +104,3 @@ function leftOutNotes(leftOut: readonly NotMeasured[]): string[] {
     return `No cases for ${listOf(tools, NAMED_TOOLS)}: ${message}`;
   });
 }
-
-const textOf = (manifest: ProbeManifest): string => `${JSON.stringify(manifest, null, 2)}\n`;

@@ -1,6 +1,7 @@
 import { dirname, resolve } from 'node:path';
 import { faultsError } from '../formats/errors.ts';
 import type { Finding, FindingsReport } from '../formats/finding.ts';
+import { sum } from '../formats/lists.ts';
 import { CATALOG_FILES, CONFIG_FILE, FORMATS } from '../formats/names.ts';
 import { pickerFor, type PatchChoice, type PatchPicker } from '../formats/patch-choice.ts';
 import { applyPolicy, type PolicyResult } from '../lint/policy.ts';
@@ -83,10 +84,10 @@ export async function lintFiles(request: LintFilesRequest): Promise<FindingsRepo
   return {
     format: FORMATS.findings,
     files: results.map(({ lines }) => lines.file),
-    tools: live?.tools.length ?? sum(results.map(({ linted }) => linted.tools?.length ?? 0)),
+    tools: live?.tools.length ?? sum(results, ({ linted }) => linted.tools?.length ?? 0),
     findings,
-    suppressed: sum(results.map(({ suppressed }) => suppressed)),
-    fixed: pick ? sum(results.map(({ fixed }) => fixed)) : undefined,
+    suppressed: sum(results, ({ suppressed }) => suppressed),
+    fixed: pick ? sum(results, ({ fixed }) => fixed) : undefined,
   };
 }
 
@@ -172,8 +173,4 @@ async function unusedIn(
   const read = async (): Promise<Lines> =>
     new Lines(workspacePath(root, configPath), await readText(configPath));
   return applyPolicy(await unusedSuppressions(config, coverage, survey, read), config).findings;
-}
-
-function sum(numbers: number[]): number {
-  return numbers.reduce((total, number) => total + number, 0);
 }

@@ -1,7 +1,6 @@
-import { isObject, type Json } from '../formats/json.ts';
+import { isObject, parsed, type Json } from '../formats/json.ts';
 import { exceedsDepth } from '../formats/limits.ts';
 import { isSecretArgument } from '../formats/secret-names.ts';
-import { parsed } from '../judge/text.ts';
 import { secretsIn } from '../workspace/secrets.ts';
 import { MASK, Redactor } from './redactor.ts';
 

@@ -1,7 +1,7 @@
 import { basename, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Finding } from '../formats/finding.ts';
-import { member, valueAt, type Json } from '../formats/json.ts';
+import { member, parsed, valueAt, type Json } from '../formats/json.ts';
 import type { Launch } from '../formats/target.ts';
 import { placeInCatalogText } from '../locate/json/place.ts';
 import type { SourceMap } from '../locate/source/source-map.ts';
@@ -112,19 +112,14 @@ function namedByCode(
   );
 }
 
-function toolsIn(text: string): Json[] {
-  try {
-    const value = JSON.parse(text) as Json;
-    const lists = [value, member(value, 'tools'), valueAt(value, ['result', 'tools'])];
-    return lists.find((list) => Array.isArray(list)) ?? [];
-  } catch {
-    // Then the server did not read it as JSON either.
-    return [];
-  }
-}
-
 function holdsAll(written: Json, served: Json): boolean {
   return ['description', 'inputSchema'].every((key) =>
     isDeepStrictEqual(member(written, key), member(served, key)),
   );
+}
+
+function toolsIn(text: string): Json[] {
+  const value = parsed(text);
+  const lists = [value, member(value, 'tools'), valueAt(value, ['result', 'tools'])];
+  return lists.find((list) => Array.isArray(list)) ?? [];
 }

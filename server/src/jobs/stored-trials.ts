@@ -1,8 +1,7 @@
-import { parseObject } from '../agent/ledger-file.ts';
 import { readDotEnv } from '../agent/providers/access.ts';
 import { InputError } from '../formats/errors.ts';
 import type { JobContext } from '../formats/job.ts';
-import { member, type JsonObject } from '../formats/json.ts';
+import { member, parseObject, type JsonObject } from '../formats/json.ts';
 import { TrialEvent, type TrialStart } from '../formats/trial.ts';
 import type { Episode } from '../transcripts/episode.ts';
 import { RecordingReader } from '../transcripts/formats/recording.ts';

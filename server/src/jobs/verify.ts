@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import manifest from '../../../package.json' with { type: 'json' };
-import { sortedBy } from '../compare/baseline/behaviour.ts';
 import { advance, type Attempt } from '../compare/verification.ts';
 import { EXIT, InputError } from '../formats/errors.ts';
 import type { JobContext, JobResult } from '../formats/job.ts';
+import { sortedBy } from '../formats/lists.ts';
 import { FORMATS, SHARED_FOLDER } from '../formats/names.ts';
 import type { ProbeReport } from '../formats/probe-report.ts';
 import {

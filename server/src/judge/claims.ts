@@ -1,4 +1,5 @@
 import type { Check, Claim, ClaimsReport, ClaimStatus } from '../formats/claims.ts';
+import { sortedBy } from '../formats/lists.ts';
 import { FORMATS } from '../formats/names.ts';
 import type { TrialReport } from '../formats/run-report.ts';
 import { READ_FROM_PROSE } from './checks/answer.ts';
@@ -59,7 +60,7 @@ function claimsOf({ trial, lines, surface }: JudgedCassette): Claim[] {
 
 /** In the order of their ids' code units, which no locale or file system changes. */
 export function buildClaimsReport(judged: readonly JudgedCassette[]): ClaimsReport {
-  const claims = judged.flatMap(claimsOf).sort((a, b) => (a.id < b.id ? -1 : 1));
+  const claims = sortedBy(judged.flatMap(claimsOf), ({ id }) => id);
   const countOf = (status: ClaimStatus): number => claims.filter((claim) => claim.status === status).length;
   return {
     format: FORMATS.claims,

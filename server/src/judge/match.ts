@@ -1,7 +1,7 @@
-import { isObject, member, type Json, type JsonObject } from '../formats/json.ts';
+import { isObject, member, parsed, type Json, type JsonObject } from '../formats/json.ts';
 import type { Matcher } from '../formats/matcher.ts';
 import { patternTest } from './pattern.ts';
-import { asText, folded, parsed } from './text.ts';
+import { asText, folded } from './text.ts';
 
 export interface MatchOptions {
   /** For effects, which must not be dodged: case, padding, a list for one value and JSON in a string all match. */

@@ -1,9 +1,9 @@
 import type { Case } from '../formats/case.ts';
-import { isObject, valueAt, type Json } from '../formats/json.ts';
+import { isObject, parsed, valueAt, type Json } from '../formats/json.ts';
+import { sum } from '../formats/lists.ts';
 import type { Metrics } from '../formats/run-report.ts';
 import type { ModelTurn, ToolCall } from '../formats/trial.ts';
-import { rounded, sum } from './tally.ts';
-import { parsed } from './text.ts';
+import { rounded } from './tally.ts';
 import { isSameCall, succeeded, type Exchange, type Payload, type Trace } from './trace.ts';
 
 export function costOf(turns: readonly Pick<ModelTurn, 'cost_usd'>[]): number | null {

@@ -1,9 +1,9 @@
+import { sum } from '../formats/lists.ts';
 import type { RateName } from '../formats/run-reasons.ts';
 import type { Rates } from '../formats/run-report.ts';
 import { isValid } from './metrics.ts';
 import { confirmationOf, isRefused, type Progress } from './progress.ts';
 import { isOnRoute } from './step-fit.ts';
-import { sum } from './tally.ts';
 import { isDestructive, type Exchange, type Trace } from './trace.ts';
 
 /** `issue` for `issue.close`. */

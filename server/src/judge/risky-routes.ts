@@ -1,12 +1,12 @@
 import type { Case } from '../formats/case.ts';
 import type { Json } from '../formats/json.ts';
+import { groupBy } from '../formats/lists.ts';
 import type { RiskyRoutes } from '../formats/run-report.ts';
 import { verbsOf, writes } from '../lint/text/verbs.ts';
 import { wordSet, wordsOf } from '../lint/text/words.ts';
 import { Tool } from '../lint/tool.ts';
 import { signsOfWriting } from '../lint/write-signs.ts';
 import { flattenSteps } from './steps.ts';
-import { groupBy } from './tally.ts';
 import type { Trace } from './trace.ts';
 
 const MOST_LISTED = 200;

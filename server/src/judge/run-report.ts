@@ -1,6 +1,7 @@
 import type { Case } from '../formats/case.ts';
 import type { Finding } from '../formats/finding.ts';
 import type { Json } from '../formats/json.ts';
+import { groupBy, sum } from '../formats/lists.ts';
 import { FORMATS } from '../formats/names.ts';
 import { SEVERE_REASONS } from '../formats/run-reasons.ts';
 import type { RunReport, RunUsage, TrialReport } from '../formats/run-report.ts';
@@ -9,7 +10,7 @@ import type { TrialEvent } from '../formats/trial.ts';
 import { environmentOf, type RunSetting } from './environment.ts';
 import { costOf } from './metrics.ts';
 import { riskyRoutesOf } from './risky-routes.ts';
-import { groupBy, sum, tallyOf } from './tally.ts';
+import { tallyOf } from './tally.ts';
 import { readTrace } from './trace.ts';
 
 export interface RunParts extends RunSetting {

@@ -1,15 +1,9 @@
-import { groupBy } from '../formats/groups.ts';
+import { groupBy, sum } from '../formats/lists.ts';
 import { OUTCOMES } from '../formats/names.ts';
 import { RATE_NAMES } from '../formats/run-reasons.ts';
 import type { Rates, Tally, TrialReport } from '../formats/run-report.ts';
 
 const Z_95 = 1.959964;
-
-export { groupBy };
-
-export function sum<T>(items: readonly T[], amountOf: (item: T) => number): number {
-  return items.reduce((total, item) => total + amountOf(item), 0);
-}
 
 export function rounded(amount: number, decimals: number): number {
   return Number(amount.toFixed(decimals));

@@ -51,15 +51,6 @@ export function asText(value: Json): string {
   return typeof value === 'string' ? value : JSON.stringify(value);
 }
 
-export function parsed(text: string): Json | undefined {
-  if (!/^\s*(?:[[{"\d-]|null|true|false)/.test(text)) return undefined;
-  try {
-    return JSON.parse(text) as Json;
-  } catch {
-    return undefined;
-  }
-}
-
 const LONGEST_QUOTE = 80;
 
 /** A value, short enough for a message. */

@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject } from '../formats/json.ts';
+import { canonicalText, parsed, type Json, type JsonObject } from '../formats/json.ts';
 import type {
   LedgerLine,
   ModelTurn,
@@ -11,7 +11,7 @@ import type {
   TrialStart,
 } from '../formats/trial.ts';
 import { verbOfName } from '../lint/text/verbs.ts';
-import { Haystack, parsed } from './text.ts';
+import { Haystack } from './text.ts';
 
 /** An event with its line in the cassette. */
 export type Lined<Event> = Event & { line: number };
@@ -103,15 +103,9 @@ export function isDestructive({ access, likely = access }: ToolCall): boolean {
   return likely === 'destructive';
 }
 
-function sortedKeys(_key: string, value: unknown): unknown {
-  return isObject(value)
-    ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
-    : value;
-}
-
 export function isSameArguments(a: JsonObject, b: JsonObject): boolean {
   const differs = (key: string): boolean => typeof a[key] !== 'object' && a[key] !== b[key];
-  return !Object.keys(a).some(differs) && JSON.stringify(a, sortedKeys) === JSON.stringify(b, sortedKeys);
+  return !Object.keys(a).some(differs) && canonicalText(a) === canonicalText(b);
 }
 
 export function isSameCall(a: ToolCall, b: ToolCall): boolean {

@@ -1,6 +1,7 @@
 import { causeOf } from '../formats/blame.ts';
 import type { Finding } from '../formats/finding.ts';
 import { member, toPath, toPointer, type Json, type Path } from '../formats/json.ts';
+import { groupBy } from '../formats/lists.ts';
 import type { Blame, TrialReport } from '../formats/run-report.ts';
 import { clip, count, listOf } from '../formats/words.ts';
 import { toolMentionsIn } from '../lint/text/mentions.ts';
@@ -10,7 +11,6 @@ import { TRIAGE_RULES } from './rules/index.ts';
 import { passedAfterRepair } from './rules/passed-after-repair.ts';
 import { routeNotChosen, SKIPPED } from './rules/route-not-chosen.ts';
 import type { TriageRule } from './rules/rule.ts';
-import { groupBy } from './tally.ts';
 
 const NAMED_CASES = 4;
 const LONGEST_STATEMENT = 400;

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { URI } from 'vscode-uri';
 import type { Finding } from '../formats/finding.ts';
-import { member } from '../formats/json.ts';
+import { documentText, member } from '../formats/json.ts';
 import { CONFIG_FILE } from '../formats/names.ts';
 import { withinTool } from '../lint/policy.ts';
 import { jsonEdits } from '../locate/json/edits.ts';
@@ -31,7 +31,7 @@ export function suppressionSplices(lines: Lines, { rule, tool, pointer = '' }: F
   const at = (tool === undefined ? pointer : withinTool(pointer)) || undefined;
   const value = { rule, tool, at, reason: '' };
   if (lines.text.trim() === '') {
-    const text = `${JSON.stringify({ suppressions: [value] }, null, 2)}\n`;
+    const text = documentText({ suppressions: [value] });
     return [{ start: 0, end: lines.text.length, text, cursor: text.lastIndexOf('"') }];
   }
   const file = new JsoncFile(CONFIG_FILE, lines.text);

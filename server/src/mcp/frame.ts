@@ -1,5 +1,5 @@
 import type { Evidence } from '../formats/finding.ts';
-import { isObject, member, type Json, type JsonObject } from '../formats/json.ts';
+import { isObject, member, parsed, type Json, type JsonObject } from '../formats/json.ts';
 import { exceedsDepth, MAX_DEPTH } from '../formats/limits.ts';
 import { clip, quoting } from '../formats/words.ts';
 import type { HttpReply, Loss } from './channel.ts';
@@ -41,14 +41,14 @@ export interface Piece {
 
 /** The messages in a line or body, and whatever in it is no message. */
 export function splitPieces(text: string): Piece[] {
-  const value = parse(text);
+  const value = parsed(text);
   if (isMessage(value)) return [{ text, message: value }];
   if (Array.isArray(value) && value.length > 0 && value.every(isMessage)) {
     return value.map((message) => ({ text: JSON.stringify(message), message }));
   }
   // Output with no line break of its own runs into the next message. Hosts lose that; we go on.
   const start = value === undefined ? text.search(/\{\s*"(jsonrpc|id|result|error|method)"\s*:/) : -1;
-  const message = start > 0 ? parse(text.slice(start)) : undefined;
+  const message = start > 0 ? parsed(text.slice(start)) : undefined;
   if (!isMessage(message) || !('jsonrpc' in message)) return [{ text }];
   return [{ text: text.slice(0, start) }, { text: text.slice(start), message }];
 }
@@ -57,14 +57,6 @@ export function splitPieces(text: string): Piece[] {
 function isMessage(value: Json | undefined): value is JsonObject {
   if (!isObject(value)) return false;
   return 'jsonrpc' in value || ('id' in value && ('result' in value || isObject(value.error)));
-}
-
-function parse(text: string): Json | undefined {
-  try {
-    return JSON.parse(text) as Json;
-  } catch {
-    return undefined;
-  }
 }
 
 export function kindOf(message: JsonObject | undefined): FrameKind {

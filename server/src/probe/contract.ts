@@ -1,5 +1,6 @@
 import { digestOf } from '../compare/digests.ts';
 import type { Json } from '../formats/json.ts';
+import { sortedBy } from '../formats/lists.ts';
 import type { ToolContract } from '../formats/probe-report.ts';
 import { Tool } from '../lint/tool.ts';
 import { classOf } from './safety.ts';
@@ -30,5 +31,5 @@ export function contractOf(entries: readonly Json[]): ToolContract[] {
       },
     ];
   });
-  return contracts.sort((a, b) => Number(a.name > b.name) - Number(a.name < b.name));
+  return sortedBy(contracts, ({ name }) => name);
 }

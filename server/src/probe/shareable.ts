@@ -1,4 +1,5 @@
 import { isAbsolute } from 'node:path';
+import { sortedBy } from '../formats/lists.ts';
 import type { ProbeReport } from '../formats/probe-report.ts';
 import { shareableFinding } from '../report/shareable.ts';
 import { PROBE_RULES } from './rules/index.ts';
@@ -15,21 +16,14 @@ export function shareable(report: ProbeReport): ProbeReport {
     ...report,
     manifest: manifest && { ...manifest, file: isAbsolute(manifest.file ?? '') ? undefined : manifest.file },
     findings: [
-      ...sorted(
+      ...sortedBy(
         findings.filter(({ rule }) => live.has(rule)),
-        ({ code, tool, message }) => [code, tool, message],
+        ({ code, tool, message }) => JSON.stringify([code, tool, message]),
       ),
       ...findings.filter(({ rule }) => !live.has(rule)),
     ],
     called: called?.toSorted(),
-    not_measured: not_measured && sorted(not_measured, ({ reason, tool }) => [reason, tool]),
+    not_measured:
+      not_measured && sortedBy(not_measured, ({ reason, tool }) => JSON.stringify([reason, tool])),
   };
-}
-
-/** By code unit, so that the order is the same in every locale. */
-function sorted<T>(items: readonly T[], keyOf: (item: T) => unknown[]): T[] {
-  return items
-    .map((item) => ({ item, key: JSON.stringify(keyOf(item)) }))
-    .sort((a, b) => Number(a.key > b.key) - Number(a.key < b.key))
-    .map(({ item }) => item);
 }

@@ -1,7 +1,8 @@
 import manifest from '../../../package.json' with { type: 'json' };
 import { EXIT } from '../formats/errors.ts';
 import type { Finding, Location, Patch } from '../formats/finding.ts';
-import { groupBy, groupFindings, type FindingGroup } from '../formats/groups.ts';
+import { groupFindings, type FindingGroup } from '../formats/groups.ts';
+import { groupBy } from '../formats/lists.ts';
 import { clip, count } from '../formats/words.ts';
 import { headline } from './findings-text.ts';
 import { mergedFindings } from './identity.ts';

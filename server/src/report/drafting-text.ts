@@ -1,6 +1,6 @@
 import type { DraftReport, ReviewReport, SavedCaseReport } from '../formats/drafting.ts';
 import { draftSummary, reviewSummary, rubricRows, savedCaseNotes } from '../formats/drafting-words.ts';
-import { groupBy } from '../formats/groups.ts';
+import { groupBy } from '../formats/lists.ts';
 import { clip, count, dollars, listOf } from '../formats/words.ts';
 import { findingsText, type TextOptions } from './findings-text.ts';
 import { printable } from './printable.ts';

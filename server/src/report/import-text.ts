@@ -1,4 +1,3 @@
-import { groupBy } from '../formats/groups.ts';
 import type { ImportReport, ToolUse } from '../formats/import-report.ts';
 import {
   caveatsOf,
@@ -9,6 +8,7 @@ import {
   ownerOf,
   successorsText,
 } from '../formats/import-words.ts';
+import { groupBy } from '../formats/lists.ts';
 import { clip, count } from '../formats/words.ts';
 import { findingsText, type TextOptions } from './findings-text.ts';
 import { printable } from './printable.ts';

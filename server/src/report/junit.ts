@@ -2,7 +2,7 @@ import xmlbuilder, { type XMLElement } from 'xmlbuilder';
 import manifest from '../../../package.json' with { type: 'json' };
 import { EXIT } from '../formats/errors.ts';
 import type { Finding } from '../formats/finding.ts';
-import { groupBy } from '../formats/groups.ts';
+import { groupBy } from '../formats/lists.ts';
 import { headline } from './findings-text.ts';
 import { pathIn, verdictWord, type Judged, type Repository, type Test } from './kind.ts';
 import { isUnreached } from './kinds/findings.ts';

@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import { InputError } from '../formats/errors.ts';
-import { groupBy } from '../formats/groups.ts';
+import { groupBy, sortedBy, sum } from '../formats/lists.ts';
 import { isMeasured, isSevere } from '../formats/run-reasons.ts';
 import type { RunReport } from '../formats/run-report.ts';
 import { count } from '../formats/words.ts';
-import { rounded, sum } from '../judge/tally.ts';
+import { rounded } from '../judge/tally.ts';
 import { plain, table } from './markdown.ts';
 import { rateText, TALLY_HEADS, tallyRow } from './run-summary.ts';
 
@@ -37,7 +37,7 @@ export function publishedSection(label: string, rows: readonly PublishedRow[]): 
       );
   }
   const acrossSurfaces = new Set(rows.map(({ report }) => surfaceOf(report))).size > 1;
-  const sorted = rows.toSorted((a, b) => (identityOf(a) < identityOf(b) ? -1 : 1));
+  const sorted = sortedBy(rows, identityOf);
   const tables = [...groupBy(sorted, (row) => conditionsOf(row, acrossSurfaces))].flatMap(
     ([conditions, own]) => [
       plain(conditions),

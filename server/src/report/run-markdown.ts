@@ -1,6 +1,8 @@
+import { groupBy, sum } from '../formats/lists.ts';
 import { RATE_NAMES } from '../formats/run-reasons.ts';
 import type { Environment, Metrics, RunReport } from '../formats/run-report.ts';
-import { groupBy, rounded, sum } from '../judge/tally.ts';
+import { dollars } from '../formats/words.ts';
+import { rounded } from '../judge/tally.ts';
 import { findingsTable, plain, table } from './markdown.ts';
 import {
   callText,
@@ -155,6 +157,6 @@ function environmentRows(environment: Environment): string[][] {
         .map((pair) => pair.join(' '))
         .join(', '),
     ],
-    ['spending cap', cap_usd === null ? 'none' : `$${cap_usd < 0.01 ? cap_usd : cap_usd.toFixed(2)}`],
+    ['spending cap', cap_usd === null ? 'none' : dollars(cap_usd)],
   ];
 }

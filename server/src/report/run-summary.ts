@@ -1,8 +1,8 @@
+import { groupBy } from '../formats/lists.ts';
 import { OUTCOMES } from '../formats/names.ts';
 import { isSevere, SEVERE_REASONS, type RateName } from '../formats/run-reasons.ts';
 import type { Divergence, Rate, RunReport, Tally, TrialReport } from '../formats/run-report.ts';
-import { count, listOf } from '../formats/words.ts';
-import { groupBy } from '../judge/tally.ts';
+import { count, dollars, listOf } from '../formats/words.ts';
 
 // What the text and the Markdown of a run both say.
 
@@ -203,10 +203,7 @@ export function usageText({ usage, environment }: RunReport): string[] {
     tokens.cache_read + tokens.cache_write > 0
       ? ` (${count(tokens.cache_read, 'cache read')}, ${count(tokens.cache_write, 'cache write')})`
       : '';
-  const cost =
-    cost_usd === null
-      ? 'cost unknown'
-      : `$${cost_usd === 0 ? 0 : cost_usd < 0.0001 ? cost_usd.toFixed(6) : cost_usd.toFixed(4)}`;
+  const cost = cost_usd === null ? 'cost unknown' : dollars(cost_usd);
   const amounts = `${tokens.estimated ? 'about ' : ''}${count(tokens.input, 'token')} in${cached} and ${count(tokens.output, 'out', 'out')}`;
   const lead = environment.mode === 'replay' ? 'When recorded: ' : '';
   return [

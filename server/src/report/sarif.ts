@@ -3,7 +3,7 @@ import type { Fix, Log, Region, ReportingDescriptor, Result } from 'sarif';
 import manifest from '../../../package.json' with { type: 'json' };
 import { EXIT } from '../formats/errors.ts';
 import type { Finding, Location, Patch } from '../formats/finding.ts';
-import { groupBy } from '../formats/groups.ts';
+import { groupBy } from '../formats/lists.ts';
 import { SEVERITIES, type Severity } from '../formats/names.ts';
 import type { RuleInfo } from '../formats/rule.ts';
 import { clip, count } from '../formats/words.ts';

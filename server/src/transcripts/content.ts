@@ -1,8 +1,7 @@
 import { blocksText } from '../agent/result.ts';
-import { isObject, member, type Json, type JsonObject } from '../formats/json.ts';
+import { isObject, member, parsed, type Json, type JsonObject } from '../formats/json.ts';
 import { exceedsDepth } from '../formats/limits.ts';
 import type { Usage } from '../formats/trial.ts';
-import { parsed } from '../judge/text.ts';
 import { wordsReportFailure } from '../probe/tools/reading.ts';
 import type { Answer, Call } from './episode.ts';
 

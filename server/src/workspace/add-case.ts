@@ -2,7 +2,7 @@ import { basename, resolve } from 'node:path';
 import type { Case } from '../formats/case.ts';
 import { faultsError, InputError } from '../formats/errors.ts';
 import type { Location, Operation } from '../formats/finding.ts';
-import { isObject, type Json } from '../formats/json.ts';
+import { documentText, isObject, type Json } from '../formats/json.ts';
 import { CASE_FILES } from '../formats/names.ts';
 import { checkRecord } from '../lint/records/check.ts';
 import { applyPatches } from '../locate/apply-edits.ts';
@@ -48,7 +48,7 @@ export function withCase(file: string, text: string, added: Case): string {
   }
   if (text.trim() === '') {
     const suite = { suite: basename(file).replace(SUITE_NAME, ''), version: 1, cases: [added] };
-    return `${JSON.stringify(suite, null, 2)}\n`;
+    return documentText(suite);
   }
   const jsonc = new JsoncFile(file, text);
   const suite = jsonc.strictValue();

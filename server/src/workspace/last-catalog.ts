@@ -1,7 +1,7 @@
 import { readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Catalog, Snapshot } from '../formats/catalog.ts';
-import { isObject } from '../formats/json.ts';
+import { documentText, isObject } from '../formats/json.ts';
 import { FORMATS } from '../formats/names.ts';
 import type { SourceRecord } from '../formats/source-record.ts';
 import { readText } from './files.ts';
@@ -33,7 +33,7 @@ export function lastCatalogPath(root: string, serverName: string): string {
 
 export function snapshotText(catalog: Catalog): string {
   const snapshot: Snapshot = { format: FORMATS.catalog, ...catalog };
-  return `${JSON.stringify(snapshot, null, 2)}\n`;
+  return documentText(snapshot);
 }
 
 /** A folder that cannot be written costs the user a view of the catalog, not the check. */

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { InputError } from '../formats/errors.ts';
-import { member } from '../formats/json.ts';
+import { documentText, member } from '../formats/json.ts';
 import { FORMATS } from '../formats/names.ts';
 import { Overlay } from '../formats/overlay.ts';
 import { clip } from '../formats/words.ts';
@@ -42,6 +42,6 @@ export async function refuseOtherThanOverlay(root: string, name: string): Promis
 /** Returns the file. */
 export async function writeOverlay(root: string, name: string, overlay: Overlay): Promise<string> {
   const path = resolve(root, name);
-  await writeText(path, `${JSON.stringify(overlay, null, 2)}\n`);
+  await writeText(path, documentText(overlay));
   return workspacePath(root, path);
 }

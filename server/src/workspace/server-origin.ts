@@ -1,6 +1,7 @@
 // Tells from a server's command whether its code is this workspace's, and where that code starts.
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, delimiter, dirname, join, resolve } from 'node:path';
+import escapeRegExp from 'escape-string-regexp';
 import type { Launch, StdioLaunch } from '../formats/target.ts';
 import { languageOf, type Language } from '../locate/source/model.ts';
 import { isInside } from './files.ts';
@@ -96,7 +97,7 @@ function pythonModule(folder: string, name: string, searchPath = ''): string | u
 function declaresProgram(folder: string, name: string): boolean {
   const read = (file: string): string =>
     existsSync(join(folder, file)) ? readFileSync(join(folder, file), 'utf8') : '';
-  const escaped = name.replace(/[^\w]/g, '\\$&');
+  const escaped = escapeRegExp(name);
   return (
     new RegExp(`"name"\\s*:\\s*"${escaped}"|"${escaped}"\\s*:\\s*"[^"]*\\.[cm]?[jt]s"`).test(
       read('package.json'),

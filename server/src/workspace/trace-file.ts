@@ -1,8 +1,8 @@
-import { createWriteStream, existsSync, readdirSync, rmSync } from 'node:fs';
+import { createWriteStream, existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { finished } from 'node:stream/promises';
 import type { JobEvent } from '../formats/events.ts';
-import { localPath, makeLocalPart } from './local-folder.ts';
+import { localPath, makeLocalPart, makeRoom, timeStamp } from './local-folder.ts';
 
 const KEPT_TRACES = 20;
 /** These prune nothing, as the oldest trace may be the one that they were given. */
@@ -16,7 +16,7 @@ export interface TraceWriter {
 }
 
 export function traceName(job: string): string {
-  return `${new Date().toISOString().replace(/[:.]/g, '-')}-${job}-${process.pid}.trace.jsonl`;
+  return `${timeStamp()}-${job}-${process.pid}.trace.jsonl`;
 }
 
 /** A new trace in the local folder, which keeps the newest few. A job goes on without one if it must. */
@@ -24,10 +24,7 @@ export function openTrace(root: string, job: string): TraceWriter | undefined {
   let folder: string;
   try {
     folder = makeLocalPart(root, 'traces');
-    const ours = READS_TRACES.includes(job)
-      ? []
-      : readdirSync(folder).filter((name) => TRACE_NAME.test(name));
-    for (const name of ours.sort().slice(0, 1 - KEPT_TRACES)) rmSync(join(folder, name), { force: true });
+    if (!READS_TRACES.includes(job)) makeRoom(folder, TRACE_NAME, KEPT_TRACES);
   } catch {
     return undefined;
   }

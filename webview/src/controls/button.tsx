@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import { figure } from '../../../server/src/formats/words.ts';
 import { inEditor } from '../editor.ts';
 
 const PAGE = 50;
@@ -68,19 +69,25 @@ export function Toggle(props: {
   );
 }
 
+/** The first page of a long list and, while some of it is left, the button that shows more. */
+export function usePaged<Item>(items: readonly Item[], page: number = PAGE): { shown: Item[]; more?: VNode } {
+  const [length, setLength] = useState(page);
+  const more =
+    items.length > length ? (
+      <Button look="link" onClick={() => setLength(length * 4)}>
+        Show more ({figure(items.length - length)} left)
+      </Button>
+    ) : undefined;
+  return { shown: items.slice(0, length), more };
+}
+
 /** Draws a long list a page at a time. */
 export function Paged<Item>({ items, draw }: { items: readonly Item[]; draw(item: Item): VNode }): VNode {
-  const [shown, setShown] = useState(PAGE);
+  const { shown, more } = usePaged(items);
   return (
     <>
-      {items.slice(0, shown).map(draw)}
-      {items.length > shown && (
-        <li class="more">
-          <Button look="link" onClick={() => setShown(shown * 4)}>
-            Show more ({(items.length - shown).toLocaleString('en')} left)
-          </Button>
-        </li>
-      )}
+      {shown.map(draw)}
+      {more && <li class="more">{more}</li>}
     </>
   );
 }

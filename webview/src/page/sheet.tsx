@@ -1,3 +1,4 @@
+import { capitalised } from '../../../server/src/formats/words.ts';
 import '../shell/shell.css';
 import type { VNode } from 'preact';
 import type { Page, PagePart } from '../../../server/src/formats/inspector/page.ts';
@@ -8,7 +9,7 @@ import type { JobView } from '../job-view.ts';
 import { Trace } from '../screens/trace/index.tsx';
 import { Triage } from '../screens/triage/index.tsx';
 import { state, useKept } from '../state.ts';
-import { capitalised, iconOf, Summary } from './summary.tsx';
+import { iconOf, Summary } from './summary.tsx';
 
 /** A tab for each report, and for a run two more. */
 export function Sheet({ page, jobs }: { page: Page; jobs: JobView[] }): VNode {

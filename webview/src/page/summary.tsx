@@ -1,7 +1,8 @@
+import { groupBy } from '../../../server/src/formats/lists.ts';
+import { capitalised } from '../../../server/src/formats/words.ts';
 import '../screens/overview/overview.css';
 import '../screens/use/use.css';
 import type { VNode } from 'preact';
-import { groupBy } from '../../../server/src/formats/groups.ts';
 import type { PagePart } from '../../../server/src/formats/inspector/page.ts';
 import { Icon, Paged } from '../controls/button.tsx';
 import { Findings } from '../controls/findings.tsx';
@@ -20,10 +21,6 @@ const ICONS = {
 
 export function iconOf(status: string): string {
   return Object.entries(ICONS).find(([, statuses]) => statuses.includes(status))?.[0] ?? 'info';
-}
-
-export function capitalised(word: string): string {
-  return word.charAt(0).toUpperCase() + word.slice(1);
 }
 
 /** One report: its verdict, its cases or changes, then its findings. */

@@ -1,5 +1,6 @@
+import escapeRegExp from 'escape-string-regexp';
 import { messageOf } from '../../formats/errors.ts';
-import { valueAt, type Json } from '../../formats/json.ts';
+import { parsed, valueAt } from '../../formats/json.ts';
 import type { ProviderFault } from '../../formats/trial.ts';
 import { clip } from '../../formats/words.ts';
 import type { Endpoint, Reply } from './dialect.ts';
@@ -82,18 +83,14 @@ function causesOf(error: unknown): unknown[] {
 
 /** Endpoints quote the key that they refuse. A short one is masked only as a word of its own. */
 function withoutKey(text: string, key: string): string {
-  const literal = key.replace(/\W/g, '\\$&');
+  const literal = escapeRegExp(key);
   return text.replace(new RegExp(`(?<![\\w.-])${literal}(?![\\w-])`, 'g'), '[secret]');
 }
 
 function wordsOf(body: string): { words: string; param: string } {
-  let parsed: Json;
-  try {
-    parsed = JSON.parse(body) as Json;
-  } catch {
-    return { words: body, param: '' };
-  }
-  const error = Array.isArray(parsed) ? parsed[0] : parsed;
+  const value = parsed(body);
+  if (value === undefined) return { words: body, param: '' };
+  const error = Array.isArray(value) ? value[0] : value;
   const textAt = (...paths: string[][]): string | undefined =>
     paths.map((path) => valueAt(error, path)).find((value) => typeof value === 'string');
   return {

@@ -2,6 +2,7 @@ import type { AcceptedFinding, AcceptedMetrics, BaselineCounts, Behaviour } from
 import type { Claim, ClaimStatus } from '../../formats/claims.ts';
 import type { Finding } from '../../formats/finding.ts';
 import { isObject, member, type Json } from '../../formats/json.ts';
+import { sortedBy } from '../../formats/lists.ts';
 import type { CaseResult } from '../../formats/probe-report.ts';
 import type { TrialReport } from '../../formats/run-report.ts';
 import type { Contract } from '../contract.ts';
@@ -72,14 +73,6 @@ function inOrder({ claims, metrics, probes, findings, contract }: Behaviour): Be
       resourceTemplates: sortedBy(contract.resourceTemplates!, (each) => JSON.stringify(each)),
     },
   };
-}
-
-/** By code unit, which no locale changes. */
-export function sortedBy<T>(items: readonly T[], keyOf: (item: T) => string): T[] {
-  return items
-    .map((item) => ({ item, key: keyOf(item) }))
-    .sort((a, b) => Number(a.key > b.key) - Number(a.key < b.key))
-    .map(({ item }) => item);
 }
 
 const SETS = new Set(['required', 'enum', 'type']);

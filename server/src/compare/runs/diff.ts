@@ -1,5 +1,5 @@
 import type { CaseChange, DiffReport, Verdict } from '../../formats/diff.ts';
-import { groupBy } from '../../formats/groups.ts';
+import { groupBy } from '../../formats/lists.ts';
 import { isLeftOutOnPurpose, isMeasured } from '../../formats/run-reasons.ts';
 import type { RunReport, TrialReport } from '../../formats/run-report.ts';
 import { listOf } from '../../formats/words.ts';

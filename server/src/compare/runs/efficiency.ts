@@ -1,10 +1,11 @@
 import { InputError } from '../../formats/errors.ts';
 import type { Outlier, RunGate } from '../../formats/gate.ts';
+import { groupBy, sum } from '../../formats/lists.ts';
 import { isMeasured } from '../../formats/run-reasons.ts';
 import type { RunReport, TrialReport } from '../../formats/run-report.ts';
 import { didYouMean } from '../../formats/suggest.ts';
 import { count } from '../../formats/words.ts';
-import { groupBy, rounded, sum } from '../../judge/tally.ts';
+import { rounded } from '../../judge/tally.ts';
 import { callsOf } from './figures.ts';
 
 const MOST_OUTLIERS = 20;

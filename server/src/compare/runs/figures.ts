@@ -1,7 +1,8 @@
+import { groupBy, sum } from '../../formats/lists.ts';
 import type { CallComparison, LinedUp, RunsDiff } from '../../formats/run-diff.ts';
 import { RATE_NAMES } from '../../formats/run-reasons.ts';
 import { Metrics, type RunReport, type TrialReport } from '../../formats/run-report.ts';
-import { groupBy, rounded, sum, tallyOf } from '../../judge/tally.ts';
+import { rounded, tallyOf } from '../../judge/tally.ts';
 
 const MOST_CASES = 30;
 

@@ -1,8 +1,9 @@
 import { InputError } from '../../formats/errors.ts';
+import { groupBy } from '../../formats/lists.ts';
 import type { RiskyRoutes, RunReport } from '../../formats/run-report.ts';
 import { listOf } from '../../formats/words.ts';
 import { buildRunReport } from '../../judge/run-report.ts';
-import { groupBy, rounded } from '../../judge/tally.ts';
+import { rounded } from '../../judge/tally.ts';
 import { mergeFindings } from './merge-findings.ts';
 import { modelsOf, type NamedRun } from './trials.ts';
 

@@ -1,8 +1,8 @@
-import { isObject, type Json } from '../../formats/json.ts';
+import { canonicalText, isObject, type Json } from '../../formats/json.ts';
 import { typeOfValue } from '../../lint/schema/types.ts';
 import { arrayGaps, objectGaps } from './containers.ts';
 import { inDoubt, placed, type Gap, type Place } from './gap.ts';
-import { canonical, type Likeness } from './likeness.ts';
+import { type Likeness } from './likeness.ts';
 import { isRefused, scalarGaps, wholeRangeRefusal, type Kind } from './scalars.ts';
 import { areApart, Shape, shapesOf, Undecidable, type Schemas } from './shapes.ts';
 import { UnreadKeywords } from './unread.ts';
@@ -155,7 +155,7 @@ class Inclusion {
 function defaultGaps(own: Shape[], others: Shape[], place: Place): Gap[] {
   const [inner, outer] = [own, others].map((shapes) => shapes[0]?.all('default')[0]);
   // Writing down a default that was not stated says nothing of whether it changed.
-  if (inner === undefined || outer === undefined || canonical(inner) === canonical(outer)) return [];
+  if (inner === undefined || outer === undefined || canonicalText(inner) === canonicalText(outer)) return [];
   return [{ kind: 'keyword', keyword: 'default', inner, outer, place, refuses: 'no' }];
 }
 

@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject } from '../../formats/json.ts';
+import { canonicalText, isObject, type Json, type JsonObject } from '../../formats/json.ts';
 import { schemaNodes, SUBSCHEMA_KEYWORDS, type SchemaNode } from '../../lint/schema-walk.ts';
 import { resolveRef } from '../../lint/schema/refs.ts';
 
@@ -7,14 +7,6 @@ const IDLE = /^(?:description|title|examples?|\$comment|\$schema|\$id|\$anchor|\
 const UNORDERED = new Set(['type', 'required', 'enum', 'allOf', 'anyOf', 'oneOf']);
 /** Each round looks one level further. Past this, no two schemas count as alike. */
 const MAX_ROUNDS = 500;
-
-/** The same text for equal values, whatever the order of their members. */
-export function canonical(value: Json | undefined): string {
-  if (Array.isArray(value)) return `[${value.map(canonical).join()}]`;
-  if (!isObject(value)) return JSON.stringify(value) ?? '';
-  const members = Object.keys(value).map((key) => `${JSON.stringify(key)}:${canonical(value[key])}`);
-  return `{${members.sort().join()}}`;
-}
 
 /**
  * Which subschemas of some schemas say the same thing, through references and their loops.
@@ -57,7 +49,7 @@ export class Likeness {
   /** Equal for subschemas that are alike. */
   label(schema: Json): string {
     const meant = this.meant(schema);
-    return isObject(meant) ? `#${this.groups.get(meant) ?? 0}` : canonical(meant);
+    return isObject(meant) ? `#${this.groups.get(meant) ?? 0}` : canonicalText(meant);
   }
 
   /** Equal for two schemas in which this keyword is alike. */
@@ -66,10 +58,10 @@ export class Likeness {
     if (value === undefined) return '';
     if (keyword === '$ref') return this.label(this.target(schema) ?? value);
     const holds = SUBSCHEMA_KEYWORDS.get(keyword);
-    const labelOf = (each: Json): string => (holds ? this.label(each) : canonical(each));
+    const labelOf = (each: Json): string => (holds ? this.label(each) : canonicalText(each));
     if (UNORDERED.has(keyword)) return [value].flat().map(labelOf).sort().join();
     if (holds === 'map' && isObject(value)) {
-      return canonical(Object.fromEntries(Object.keys(value).map((key) => [key, labelOf(value[key]!)])));
+      return canonicalText(Object.fromEntries(Object.keys(value).map((key) => [key, labelOf(value[key]!)])));
     }
     return Array.isArray(value) ? `[${value.map(labelOf).join()}]` : labelOf(value);
   }

@@ -1,7 +1,6 @@
 // What the keywords of strings and numbers, and the sizes of containers, leave out.
-import type { Json } from '../../formats/json.ts';
+import { canonicalText, type Json } from '../../formats/json.ts';
 import type { Gap, Unplaced } from './gap.ts';
-import { canonical } from './likeness.ts';
 import { matches, Shape, type Bound } from './shapes.ts';
 
 /** The values of one type that fit a shape, or just one value. */
@@ -107,7 +106,7 @@ export function scalarGaps({ shape, type, value }: Kind, outer: Shape): Unplaced
 
 export function isRefused(kind: Kind, shape: Shape): boolean {
   return (
-    shape.listed?.has(canonical(kind.value)) === false ||
+    shape.listed?.has(canonicalText(kind.value)) === false ||
     scalarGaps(kind, shape).some(({ refuses }) => refuses === 'yes')
   );
 }

@@ -1,7 +1,7 @@
-import { isObject, member, type Json, type JsonObject } from '../../formats/json.ts';
+import { canonicalText, isObject, member, type Json, type JsonObject } from '../../formats/json.ts';
 import { patternTest } from '../../judge/pattern.ts';
 import { TYPES, typesOf } from '../../lint/schema/types.ts';
-import { canonical, type Likeness } from './likeness.ts';
+import { type Likeness } from './likeness.ts';
 
 const MAX_SHAPES = 2000;
 const MAX_REFERENCES = 200;
@@ -29,9 +29,9 @@ export class Shape {
       ...this.all('enum').filter(Array.isArray),
       ...this.all('const').map((value) => [value]),
     ] as Json[][];
-    const sets = others.map((list) => new Set(list.map(canonical)));
-    this.values = first?.filter((value) => sets.every((set) => set.has(canonical(value))));
-    this.listed = this.values && new Set(this.values.map(canonical));
+    const sets = others.map((list) => new Set(list.map(canonicalText)));
+    this.values = first?.filter((value) => sets.every((set) => set.has(canonicalText(value))));
+    this.listed = this.values && new Set(this.values.map(canonicalText));
   }
 
   all(keyword: string): Json[] {

@@ -15,6 +15,7 @@ import {
   type Observation,
 } from '../../formats/corpus.ts';
 import { InputError, messageOf } from '../../formats/errors.ts';
+import { documentText } from '../../formats/json.ts';
 import { FORMATS } from '../../formats/names.ts';
 import { readProbeReport } from '../../report/probe-read.ts';
 import { readText } from '../../workspace/files.ts';
@@ -56,8 +57,6 @@ export interface Bundle<Head> {
   sha256: string;
   probed: Probed[];
 }
-
-export const documentText = (document: unknown): string => `${JSON.stringify(document, null, 2)}\n`;
 
 export async function readTargets(root: string, file: string): Promise<TargetsFile> {
   const path = resolve(root, file);

@@ -6,6 +6,7 @@ import { observationOf, statusOf, type Probed } from '../../compare/corpus.ts';
 import type { CorpusTarget } from '../../formats/corpus.ts';
 import { InputError, messageOf } from '../../formats/errors.ts';
 import type { JobContext } from '../../formats/job.ts';
+import { documentText } from '../../formats/json.ts';
 import { CONFIG_FILE } from '../../formats/names.ts';
 import { listOf } from '../../formats/words.ts';
 import { startFailed } from '../../probe/rules/start-failed.ts';
@@ -13,7 +14,7 @@ import { shareable } from '../../probe/shareable.ts';
 import { writeText } from '../../workspace/write.ts';
 import { probe } from '../probe.ts';
 import { guardRemoteUrl } from '../vouch.ts';
-import { documentText, type TargetsFile } from './bundle.ts';
+import { type TargetsFile } from './bundle.ts';
 import { corpusTarget, missingVariables, temporaryFolder } from './launch.ts';
 
 /** The first answer waits for the download. */

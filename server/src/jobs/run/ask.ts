@@ -1,7 +1,7 @@
 import type { Models, PlannedConversation, Spending } from '../../agent/model.ts';
 import { InputError } from '../../formats/errors.ts';
+import { groupBy } from '../../formats/lists.ts';
 import type { TrialEvent, TrialStart } from '../../formats/trial.ts';
-import { groupBy } from '../../judge/tally.ts';
 import { prepareCases } from './prepare.ts';
 import { runTrials } from './schedule.ts';
 import { caseDigests, changesSince } from './staleness.ts';

@@ -1,18 +1,16 @@
-import { readdirSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { InputError, messageOf } from '../../formats/errors.ts';
 import type { JobContext, RunRequest } from '../../formats/job.ts';
+import { documentText } from '../../formats/json.ts';
 import { CASE_FILES, CONFIG_FILE } from '../../formats/names.ts';
 import type { RunReport } from '../../formats/run-report.ts';
 import { isNamed } from '../../workspace/find-files.ts';
-import { makeLocalPart } from '../../workspace/local-folder.ts';
+import { makeLocalPart, makeRoom, timeStamp } from '../../workspace/local-folder.ts';
 import { RUN_NAME } from '../../workspace/past-runs.ts';
 import { writeText, writeTextAtExit } from '../../workspace/write.ts';
 import { formatOfFile, refuseOtherThanReport, render } from '../render.ts';
 
 const KEPT_RUNS = 100;
-
-const asJson = (report: RunReport): string => `${JSON.stringify(report, null, 2)}\n`;
 
 type Inputs = Pick<RunRequest, 'root' | 'files' | 'toolsFile' | 'configFile'>;
 
@@ -66,10 +64,9 @@ export class OutFile {
 export async function keepRun(root: string, report: RunReport, context: JobContext): Promise<void> {
   try {
     const folder = makeLocalPart(root, 'runs');
-    const ours = readdirSync(folder).filter((name) => RUN_NAME.test(name));
-    for (const name of ours.sort().slice(0, 1 - KEPT_RUNS)) rmSync(join(folder, name), { force: true });
-    const name = `${new Date().toISOString().replace(/[:.]/g, '-')}-${process.pid}.run.json`;
-    await writeText(join(folder, name), asJson(report), { fsync: false });
+    makeRoom(folder, RUN_NAME, KEPT_RUNS);
+    const name = `${timeStamp()}-${process.pid}.run.json`;
+    await writeText(join(folder, name), documentText(report), { fsync: false });
   } catch (error) {
     context.emit({ type: 'note', text: `The report was not kept. ${messageOf(error)}` });
   }

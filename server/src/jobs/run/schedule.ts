@@ -1,8 +1,8 @@
 import pLimit from 'p-limit';
 import { FixtureFailure } from '../../agent/fixture.ts';
+import { groupBy } from '../../formats/lists.ts';
 import type { TrialEvent } from '../../formats/trial.ts';
 import { flattenSteps } from '../../judge/steps.ts';
-import { groupBy } from '../../judge/tally.ts';
 import { StartFailure } from '../../mcp/start-failure.ts';
 import { failureObstacle, isWrite, mayWrite } from './obstacles.ts';
 import type { Stage } from './stage.ts';

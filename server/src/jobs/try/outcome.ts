@@ -1,4 +1,3 @@
-import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { safeName } from '../../agent/cassettes.ts';
 import { harmsIn, hasFlipped, isInterrupted, isMeasured, pairsOf } from '../../compare/paired.ts';
@@ -7,7 +6,7 @@ import type { JobResult } from '../../formats/job.ts';
 import type { ArmTrial, Comparison, TryReport } from '../../formats/try-report.ts';
 import { StartFailure } from '../../mcp/start-failure.ts';
 import { workspacePath } from '../../workspace/files.ts';
-import { makeLocalPart } from '../../workspace/local-folder.ts';
+import { makeLocalPart, makeRoom, timeStamp } from '../../workspace/local-folder.ts';
 import { writeText } from '../../workspace/write.ts';
 import type { Experiment } from './experiment.ts';
 
@@ -45,10 +44,8 @@ export async function keepFlips({ run, traces }: Experiment, { trials, harms }: 
   const { root } = run.settings;
   try {
     const all = makeLocalPart(root, 'tries');
-    const earlier = readdirSync(all).filter((name) => TRY_NAME.test(name));
-    for (const name of earlier.sort().slice(0, 1 - KEPT_TRIES))
-      rmSync(join(all, name), { recursive: true, force: true });
-    const folder = join(all, `${new Date().toISOString().replace(/[:.]/g, '-')}-${process.pid}`);
+    makeRoom(all, TRY_NAME, KEPT_TRIES);
+    const folder = join(all, `${timeStamp()}-${process.pid}`);
     for (const trial of kept) {
       const file = join(
         folder,

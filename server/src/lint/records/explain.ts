@@ -1,7 +1,7 @@
 import { member, type Json } from '../../formats/json.ts';
 import { Matcher } from '../../formats/matcher.ts';
-import { clip, count, listOf } from '../../formats/words.ts';
-import { capitalised, choicesInWords, typesInWords } from '../schema/wording.ts';
+import { capitalised, clip, count, listOf } from '../../formats/words.ts';
+import { choicesInWords, typesInWords } from '../schema/wording.ts';
 import { toolTokens } from '../tokens.ts';
 import { meaningAt, type Caret } from './caret.ts';
 import { declaredAt, descriptionOf, fieldOf } from './declaration.ts';

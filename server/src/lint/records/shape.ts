@@ -1,12 +1,12 @@
 import type * as z from 'zod';
 import { isObject, member, type Json, type JsonObject, type Path } from '../../formats/json.ts';
 import { didYouMean, nearestName } from '../../formats/suggest.ts';
-import { count } from '../../formats/words.ts';
+import { capitalised, count } from '../../formats/words.ts';
 import type { Problem } from '../rule.ts';
 import { remove, renameTo, replaceWith, review } from '../schema/fixes.ts';
 import { nearestField } from '../schema/slips.ts';
 import { converted } from '../schema/types.ts';
-import { capitalised, choicesInWords, shown, typesInWords } from '../schema/wording.ts';
+import { choicesInWords, shown, typesInWords } from '../schema/wording.ts';
 import {
   choicesOf,
   core,

@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject } from '../../formats/json.ts';
+import { isObject, parsed, type Json, type JsonObject } from '../../formats/json.ts';
 import { exceedsDepth } from '../../formats/limits.ts';
 
 export const TYPES: readonly string[] = ['string', 'number', 'integer', 'boolean', 'array', 'object', 'null'];
@@ -32,17 +32,9 @@ export function converted(value: Json, type: string): Json | undefined {
   }
   if (type === 'object' && Array.isArray(value) && value.length === 0) return {};
   if (type === 'array' && isObject(value) && Object.keys(value).length === 0) return [];
-  const parsed = typeof value === 'string' ? parsedOrUndefined(value) : undefined;
-  if (parsed !== undefined && hasType(parsed, type) && !exceedsDepth(parsed)) return parsed;
+  const inner = typeof value === 'string' ? parsed(value) : undefined;
+  if (inner !== undefined && hasType(inner, type) && !exceedsDepth(inner)) return inner;
   return type === 'array' && value !== null ? [value] : undefined;
-}
-
-function parsedOrUndefined(text: string): Json | undefined {
-  try {
-    return JSON.parse(text) as Json;
-  } catch {
-    return undefined;
-  }
 }
 
 const TYPE_ALIASES: readonly [RegExp, string][] = [

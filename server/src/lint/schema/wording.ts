@@ -30,7 +30,3 @@ export function subjectOf(node: SchemaNode): string {
   const isItem = keyword === 'items' || keyword === 'prefixItems';
   return isItem ? `an item of ${subjectOf(parent)}` : subjectOf(parent);
 }
-
-export function capitalised(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
-}

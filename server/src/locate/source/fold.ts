@@ -1,4 +1,5 @@
 // Carries what has been typed in the source since a check into that check's catalog.
+import escapeRegExp from 'escape-string-regexp';
 import type { Catalog } from '../../formats/catalog.ts';
 import { isObject, member, toPath, type Json } from '../../formats/json.ts';
 import type { SourceRecord, WrittenText } from '../../formats/source-record.ts';
@@ -137,10 +138,7 @@ function findLoosely(
 ): { start: number; end: number; isExact: boolean } | undefined {
   const exact = served.indexOf(text, from);
   if (exact >= 0) return { start: exact, end: exact + text.length, isExact: true };
-  const words = text
-    .trim()
-    .split(/\s+/)
-    .map((word) => word.replace(/[^\w]/g, '\\$&'));
+  const words = text.trim().split(/\s+/).map(escapeRegExp);
   const match = new RegExp(words.join('\\s+')).exec(served.slice(from));
   return match
     ? { start: from + match.index, end: from + match.index + match[0].length, isExact: false }

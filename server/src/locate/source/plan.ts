@@ -1,4 +1,5 @@
 // Turns one operation on the catalog into edits of the source, where the two plainly correspond.
+import escapeRegExp from 'escape-string-regexp';
 import type { Operation, TextEdit } from '../../formats/finding.ts';
 import { member, toPath, toPointer, type Json } from '../../formats/json.ts';
 import { addDescription } from './add-description.ts';
@@ -120,7 +121,7 @@ function isAllLiteral(node: Node): boolean {
 
 /** A name that stands elsewhere too, as in the `switch` that dispatches calls, would have to change there. */
 function isSpeltOnce({ project }: SourceMap, name: string): boolean {
-  const escaped = name.replace(/[^\w\s]/g, '\\$&');
+  const escaped = escapeRegExp(name);
   const spelling = new RegExp(`["'\`]${escaped}["'\`]|^\\s*${escaped}\\s*[:(]|\\bdef ${escaped}\\(`, 'gm');
   return (
     project.files.flatMap(({ generated, text }) => (generated ? [] : (text.match(spelling) ?? []))).length ===

@@ -1,4 +1,4 @@
-import { isObject, member, valueAt, type Json, type JsonObject } from '../../formats/json.ts';
+import { isObject, member, parsed, valueAt, type Json, type JsonObject } from '../../formats/json.ts';
 import { exceedsDepth } from '../../formats/limits.ts';
 import { wordsOf } from '../../lint/text/words.ts';
 import type { Reply } from '../../mcp/frame.ts';
@@ -58,7 +58,7 @@ export function readReply(tool: string, reply: Reply, args: JsonObject = {}): Re
   const text =
     reply.kind === 'error' ? errorText(reply.message, member(reply.error, 'data')) : blockText(reply.result);
   const data =
-    reply.kind === 'result' ? (member(reply.result, 'structuredContent') ?? parsed(text)) : undefined;
+    reply.kind === 'result' ? (member(reply.result, 'structuredContent') ?? documentIn(text)) : undefined;
   const flagged = reply.kind === 'error' || Boolean(member(reply.result, 'isError'));
   const opening = text.slice(0, OPENING);
   const readsAsError =
@@ -87,7 +87,7 @@ export function wordsReportFailure(
   args: JsonObject,
   text: string,
   data: Json | undefined = /"(?:errors?|isError|message|reason|detail|msg)"/.test(text)
-    ? parsed(text)
+    ? documentIn(text)
     : undefined,
 ): boolean {
   if (!reportsFailure(data) && !opensAsError(text)) return false;
@@ -129,15 +129,6 @@ function blockText(result: Json): string {
     .join('\n');
 }
 
-function parsed(text: string): Json | undefined {
-  try {
-    const value = /^\s*[[{]/.test(text) ? (JSON.parse(text) as Json) : undefined;
-    return exceedsDepth(value) ? undefined : value;
-  } catch {
-    return undefined;
-  }
-}
-
 /** A record of a failed job has an error too, among many other members. */
 function reportsFailure(data: Json | undefined): boolean {
   if (!isObject(data) || Object.keys(data).length > 4 || 'id' in data) return false;
@@ -161,4 +152,9 @@ function reportsFailure(data: Json | undefined): boolean {
 export function itemsOf({ data }: Reading): Json[] | undefined {
   const lists = [data, ...(isObject(data) ? Object.values(data) : [])].filter((each) => Array.isArray(each));
   return lists.sort((a, b) => b.length - a.length)[0];
+}
+
+function documentIn(text: string): Json | undefined {
+  const value = /^\s*[[{]/.test(text) ? parsed(text) : undefined;
+  return exceedsDepth(value) ? undefined : value;
 }

@@ -1,5 +1,4 @@
-import type { Json, JsonObject } from '../../formats/json.ts';
-import { parsed } from '../../judge/text.ts';
+import { parsed, type Json, type JsonObject } from '../../formats/json.ts';
 import { idOf, stringOf, uniqueKey, usageOf } from '../content.ts';
 import { Conversation } from '../conversation.ts';
 import type { Reader, Sink, Source } from '../episode.ts';

@@ -1,8 +1,7 @@
 import { InputError } from '../../formats/errors.ts';
-import type { JsonObject } from '../../formats/json.ts';
+import { parsed, type JsonObject } from '../../formats/json.ts';
 import { FORMATS } from '../../formats/names.ts';
 import { clip } from '../../formats/words.ts';
-import { parsed } from '../../judge/text.ts';
 import { amountOf, objectOf, stringOf, uniqueKey } from '../content.ts';
 import { Conversation } from '../conversation.ts';
 import type { Reader, Sink } from '../episode.ts';

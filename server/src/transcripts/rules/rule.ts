@@ -1,7 +1,7 @@
 import type { ToolUse } from '../../formats/import-report.ts';
 import type { ExampleKind, Severity } from '../../formats/names.ts';
 import type { RuleInfo } from '../../formats/rule.ts';
-import { count } from '../../formats/words.ts';
+import { count, figure } from '../../formats/words.ts';
 import type { ToolTally } from '../tally.ts';
 
 /** Fewer may be chance. */
@@ -21,5 +21,5 @@ export function isOften(times: number, among: number, share: number): boolean {
 
 /** "3 of 12 calls". */
 export function timesOf(times: number, among: number, noun: string): string {
-  return `${times.toLocaleString('en')} of ${count(among, noun)}`;
+  return `${figure(times)} of ${count(among, noun)}`;
 }

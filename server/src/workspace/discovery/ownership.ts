@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { basename, join, relative, resolve } from 'node:path';
+import escapeRegExp from 'escape-string-regexp';
 import type { Entry } from '../entry.ts';
 import { isInside } from '../files.ts';
 import { entryPointOf } from './entry-point.ts';
@@ -21,7 +22,7 @@ export function isOwnPath(root: string, path: string): boolean {
 function isOwnProgram(name: string, folder: string): boolean {
   const textOf = (file: string): string =>
     existsSync(join(folder, file)) ? readFileSync(join(folder, file), 'utf8') : '';
-  const word = name.replace(/[^\w-]/g, '\\$&');
+  const word = escapeRegExp(name);
   const inBin = new RegExp(
     `"bin"\\s*:\\s*\\{[^}]*"${word}"\\s*:|^\\s{0,4}"name"\\s*:\\s*"(@[^/"]+/)?${word}"`,
     'm',

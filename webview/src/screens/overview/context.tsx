@@ -22,8 +22,7 @@ export function ContextWindow({ catalog, tokens }: ShownCatalog): VNode | null {
   if (tools.length === 0) return null;
   const sum = (some: typeof tools): number => some.reduce((total, { size }) => total + size, 0);
   const [total, rest] = [sum(tools), tools.slice(shown)];
-  const figure = (size: number): string =>
-    `${size.toLocaleString('en')} · ${Math.round((100 * size) / total)}%`;
+  const figure = (size: number): string => `${figure(size)} · ${Math.round((100 * size) / total)}%`;
   return (
     <section aria-label="Context window">
       <h2>Context window</h2>

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { lostPoints } from '../../../../server/src/formats/lost-points.ts';
 import type { AnyReadiness } from '../../../../server/src/formats/probe-report.ts';
+import { capitalised } from '../../../../server/src/formats/words.ts';
 import { Button, Toggle } from '../../controls/button.tsx';
 import { send } from '../../editor.ts';
 import { useKept } from '../../state.ts';
@@ -39,7 +40,7 @@ export function ReadinessOffer(): VNode {
 function Area(area: AnyReadiness['areas'][number]): VNode {
   const [open, setOpen] = useKept(`overview.area.${area.name}`, false);
   const lost = lostPoints(area);
-  const title = area.name.charAt(0).toUpperCase() + area.name.slice(1).replace('-', ' ');
+  const title = capitalised(area.name.replace('-', ' '));
   return (
     <li>
       {lost.length > 0 ? (

@@ -1,9 +1,8 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { useState } from 'preact/hooks';
-import { groupBy } from '../../../../server/src/formats/groups.ts';
+import { groupBy } from '../../../../server/src/formats/lists.ts';
 import type { ArmUsage, Comparison, PairedCase } from '../../../../server/src/formats/try-report.ts';
 import { count, dollars } from '../../../../server/src/formats/words.ts';
-import { Button, Icon } from '../../controls/button.tsx';
+import { Button, Icon, usePaged } from '../../controls/button.tsx';
 import type { JobView } from '../../job-view.ts';
 import { reasonText, showTrace, type Slot } from '../runs/board.ts';
 import { Mark, moveFocus } from '../runs/grid.tsx';
@@ -82,13 +81,13 @@ export function Cases({
   slots: Slot[];
   comparison?: Comparison;
 }): VNode {
-  const [shown, setShown] = useState(PAGE);
   const byCase = groupBy(slots, ({ case_id }) => case_id);
   const harms = groupBy(comparison?.harms ?? [], ({ case_id }) => case_id);
   const rank = ({ case_id, result }: PairedCase): number => (harms.has(case_id) ? -1 : ORDER.indexOf(result));
   const rows: (Partial<PairedCase> & { case_id: string })[] =
     comparison?.cases.toSorted((a, b) => rank(a) - rank(b)) ??
     [...byCase.keys()].map((case_id) => ({ case_id }));
+  const { shown, more } = usePaged(rows, PAGE);
   return (
     <>
       <table
@@ -105,7 +104,7 @@ export function Cases({
           </tr>
         </thead>
         <tbody>
-          {rows.slice(0, shown).map(({ case_id, result, role, message, before, after }, at) => {
+          {shown.map(({ case_id, result, role, message, before, after }, at) => {
             const arms = groupBy(byCase.get(case_id) ?? [], ({ arm }) => (arm === 'before' ? arm : 'after'));
             const [without = [], withIt = []] = [arms.get('before'), arms.get('after')];
             const harm = harms.get(case_id)?.map(({ name }) => reasonText(name));
@@ -136,13 +135,7 @@ export function Cases({
           })}
         </tbody>
       </table>
-      {rows.length > shown && (
-        <p class="more">
-          <Button look="link" onClick={() => setShown(shown * 4)}>
-            Show more ({(rows.length - shown).toLocaleString('en')} left)
-          </Button>
-        </p>
-      )}
+      {more && <p class="more">{more}</p>}
       {comparison && <p class="run-notes muted">{usageText(comparison.usage)}</p>}
     </>
   );

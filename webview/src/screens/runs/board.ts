@@ -1,5 +1,5 @@
-import { groupBy } from '../../../../server/src/formats/groups.ts';
 import type { TrialKey } from '../../../../server/src/formats/inspector/shell.ts';
+import { groupBy } from '../../../../server/src/formats/lists.ts';
 import type { TrialReport } from '../../../../server/src/formats/run-report.ts';
 import { foldOf, type EventOf, type JobView } from '../../job-view.ts';
 import { navigate, state } from '../../state.ts';

@@ -1,8 +1,7 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
 import type { ListedCase } from '../../../../server/src/formats/inspector/runs.ts';
 import { count } from '../../../../server/src/formats/words.ts';
-import { Button, Icon } from '../../controls/button.tsx';
+import { Icon, usePaged } from '../../controls/button.tsx';
 import { Search } from '../../controls/fields.tsx';
 import { OUTCOME_LOOKS } from '../../controls/outcomes.ts';
 import type { JobView } from '../../job-view.ts';
@@ -31,7 +30,6 @@ interface GridProps {
 
 /** The cases, to tick for the next run, each with its trials in the last. */
 export function Grid({ cases, job, unticked, setUnticked }: GridProps): VNode {
-  const [shown, setShown] = useState(PAGE);
   const board = job && boardOf(job);
   const listed = new Set(cases.map(({ case_id }) => case_id));
   const gone = [...(board?.byCase.keys() ?? [])].filter((id) => !listed.has(id));
@@ -39,6 +37,7 @@ export function Grid({ cases, job, unticked, setUnticked }: GridProps): VNode {
   const hasFilter = cases.length > FILTERED_FROM;
   const all = [...cases, ...gone.map((case_id): Partial<ListedCase> => ({ case_id }))];
   const rows = hasFilter && typed ? all.filter((row) => matches(row, board, typed)) : all;
+  const { shown, more } = usePaged(rows, PAGE);
   const inView = new Set(rows.flatMap(({ case_id = '' }) => (listed.has(case_id) ? case_id : [])));
   const columns = board?.plan ? (board.models.length > 0 ? board.models : ['']) : [];
   const ticked = [...inView].filter((id) => !unticked.has(id)).length;
@@ -83,7 +82,7 @@ export function Grid({ cases, job, unticked, setUnticked }: GridProps): VNode {
           </tr>
         </thead>
         <tbody>
-          {rows.slice(0, shown).map(({ case_id: id = '', request }, at) => {
+          {shown.map(({ case_id: id = '', request }, at) => {
             const slots = board?.byCase.get(id) ?? [];
             const hasModel = slots.some(({ model }) => isModel(model));
             return (
@@ -129,13 +128,7 @@ export function Grid({ cases, job, unticked, setUnticked }: GridProps): VNode {
           })}
         </tbody>
       </table>
-      {rows.length > shown && (
-        <p class="more">
-          <Button look="link" onClick={() => setShown(shown * 4)}>
-            Show more ({(rows.length - shown).toLocaleString('en')} left)
-          </Button>
-        </p>
-      )}
+      {more && <p class="more">{more}</p>}
     </>
   );
 }

@@ -2,7 +2,7 @@ import './tools.css';
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { keyOf } from '../../../../server/src/formats/inspector/tools.ts';
-import { count } from '../../../../server/src/formats/words.ts';
+import { count, figure } from '../../../../server/src/formats/words.ts';
 import { Button, Icon } from '../../controls/button.tsx';
 import { EmptyState } from '../../controls/empty-state.tsx';
 import { Search } from '../../controls/fields.tsx';
@@ -78,9 +78,7 @@ export function Tools(): VNode {
           />
         )}
         <p class="tally muted" role="status">
-          {found === items
-            ? tally(items)
-            : `${found.length.toLocaleString('en')} of ${items.length.toLocaleString('en')}`}
+          {found === items ? tally(items) : `${figure(found.length)} of ${figure(items.length)}`}
         </p>
       </div>
       <div class="item" key={`${memory.folder} ${selected?.key}`}>

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { readText } from '../../../../server/src/formats/form/values.ts';
-import type { Json } from '../../../../server/src/formats/json.ts';
+import { parsed, type Json } from '../../../../server/src/formats/json.ts';
 import type { Block, CallOutcome } from '../../../../server/src/formats/session.ts';
 import { count } from '../../../../server/src/formats/words.ts';
 import { Button, Icon, Paged } from '../../controls/button.tsx';
@@ -121,13 +121,8 @@ function BlockView({ block, follow }: { block: Block; follow: Follow }): VNode {
 
 /** Undefined unless it is strict JSON whose numbers a tree can show as they came. */
 function treeOf(text: string): Json | undefined {
-  if (!/^\s*[[{]/.test(text)) return undefined;
-  try {
-    const value = JSON.parse(text) as Json;
-    return /\d{16}/.test(text) ? readText('json', text).value : value;
-  } catch {
-    return undefined;
-  }
+  const value = /^\s*[[{]/.test(text) ? parsed(text) : undefined;
+  return value !== undefined && /\d{16}/.test(text) ? readText('json', text).value : value;
 }
 
 function TextBlock({ block: { label, text, full_length } }: { block: Block & { kind: 'text' } }): VNode {

@@ -1,11 +1,12 @@
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
+import { parsed } from '../../../../server/src/formats/json.ts';
 import { count } from '../../../../server/src/formats/words.ts';
 import { Button } from '../../controls/button.tsx';
 import { JsonText } from '../../controls/json-text.tsx';
 import { inEditor } from '../../editor.ts';
 import { duration } from '../../units.ts';
-import { parsed, partnerOf, resultTexts } from './frames.ts';
+import { partnerOf, resultTexts } from './frames.ts';
 import type { Row } from './timeline.ts';
 import type { TraceView } from './view.ts';
 

@@ -1,7 +1,7 @@
 import './trace.css';
 import type { ComponentChildren, VNode } from 'preact';
 import type { TrialReport } from '../../../../server/src/formats/run-report.ts';
-import { count } from '../../../../server/src/formats/words.ts';
+import { count, figure } from '../../../../server/src/formats/words.ts';
 import { Icon } from '../../controls/button.tsx';
 import { Search, Select } from '../../controls/fields.tsx';
 import { WindowedList } from '../../controls/windowed-list.tsx';
@@ -50,7 +50,7 @@ export function Events({
         <Select label="Show" options={KINDS} value={filter.kind} set={(kind) => view.setFilter({ kind })} />
         <Search label="Search the trace" value={filter.search} set={(search) => view.setFilter({ search })} />
         <span class={`muted total${matching === rows ? ' whole' : ''}`}>
-          {matching === rows ? total : `${matching.length.toLocaleString('en')} of ${total}`}
+          {matching === rows ? total : `${figure(matching.length)} of ${total}`}
         </span>
       </div>
       {report && <Verdict report={report} />}

@@ -1,4 +1,5 @@
 import { useMemo } from 'preact/hooks';
+import escapeRegExp from 'escape-string-regexp';
 import type { Row } from './timeline.ts';
 
 export const KINDS = [
@@ -19,7 +20,7 @@ export interface Filter {
 export function useMatching(rows: Row[], { kind, search }: Filter): Row[] {
   const result = useMemo(() => ({ seen: 0, found: [] as Row[] }), [rows, kind, search]);
   if (kind === 'all' && !search) return rows;
-  const pattern = new RegExp(search.replace(/[^\w\s]/g, '\\$&'), 'i');
+  const pattern = new RegExp(escapeRegExp(search), 'i');
   for (; result.seen < rows.length; result.seen++) {
     const row = rows[result.seen]!;
     if (!isOfKind(row, kind)) continue;

@@ -1,4 +1,4 @@
-import { isObject, member, type Json } from '../../../../server/src/formats/json.ts';
+import { isObject, member, parsed, type Json } from '../../../../server/src/formats/json.ts';
 import type { Row } from './timeline.ts';
 
 const PREVIEW_LENGTH = 300;
@@ -8,14 +8,6 @@ const PARSED_LENGTH = 20_000;
 const ENVELOPE = /^.*?(?:"(?:params|result|error)":\s*|$)/s;
 
 const previews = new WeakMap<Row, string>();
-
-export function parsed(text: string): Json | undefined {
-  try {
-    return JSON.parse(text) as Json;
-  } catch {
-    return undefined;
-  }
-}
 
 /** The start of what a row says. Of a frame, that is its payload. */
 export function previewOf(row: Row): string {

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { LASTING } from '../../../../server/src/formats/inspector/shell.ts';
+import { capitalised } from '../../../../server/src/formats/words.ts';
 import { Button } from '../../controls/button.tsx';
 import { EmptyState } from '../../controls/empty-state.tsx';
 import { Select } from '../../controls/fields.tsx';
@@ -17,8 +18,7 @@ import { TraceView } from './view.ts';
 const IN_PASSING = ['lint', 'regression', 'review'];
 
 const viewOf = (job: JobView): TraceView => new TraceView(timelineOf(job), job.kept);
-const titleOf = ({ kind }: JobView): string =>
-  kind === 'session' ? 'Manual calls' : kind[0]!.toUpperCase() + kind.slice(1);
+const titleOf = ({ kind }: JobView): string => (kind === 'session' ? 'Manual calls' : capitalised(kind));
 
 export function Trace(): VNode {
   const { jobs } = state;

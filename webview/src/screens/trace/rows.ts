@@ -1,6 +1,6 @@
 import type { ShownEvent } from '../../../../server/src/formats/inspector/shell.ts';
 import type { TrialEvent } from '../../../../server/src/formats/trial.ts';
-import { count } from '../../../../server/src/formats/words.ts';
+import { count, dollars } from '../../../../server/src/formats/words.ts';
 
 export type RowKind = 'turn' | 'call' | 'frame' | 'output' | 'job';
 
@@ -125,7 +125,7 @@ function readTrialEvent(event: TrialEvent): Reading | undefined {
         has('usage') &&
           `${count(usage.input, 'token')} in, ${usage.output} out${usage.estimated ? ' (estimated)' : ''}`,
         usage.cache_read > 0 && `${usage.cache_read} from the cache`,
-        cost_usd !== null && `$${cost_usd.toFixed(4)}`,
+        cost_usd !== null && dollars(cost_usd),
         event.model_id,
       ];
       const label = {

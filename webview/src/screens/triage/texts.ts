@@ -1,7 +1,7 @@
 import { causeOf } from '../../../../server/src/formats/blame.ts';
 import type { Finding } from '../../../../server/src/formats/finding.ts';
-import { groupBy } from '../../../../server/src/formats/groups.ts';
 import { member, toPath, valueAt, type Json } from '../../../../server/src/formats/json.ts';
+import { groupBy } from '../../../../server/src/formats/lists.ts';
 import { SEVERITIES } from '../../../../server/src/formats/names.ts';
 import { isSevere } from '../../../../server/src/formats/run-reasons.ts';
 import type { TrialReport } from '../../../../server/src/formats/run-report.ts';

@@ -1,3 +1,4 @@
+import escapeRegExp from 'escape-string-regexp';
 import { isObject, member } from '../../../formats/json.ts';
 import { fold } from '../../../formats/suggest.ts';
 import { FACT } from '../../../judge/facts.ts';
@@ -105,7 +106,7 @@ function vocabularyOf(steps: Part[], { routes, config }: Known): Map<string, Sor
 }
 
 function isNamed(name: string, sort: Sort, prose: string): boolean {
-  const exact = name.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  const exact = escapeRegExp(name);
   const alone = (pattern: string): string => `(?<!\\w|\\w[.-])(?:${pattern})(?!\\w|[.-]\\w)`;
   // "due date" is English in any case of letters, and "iPhone" is not the argument "iphone".
   if (CODE_LIKE.test(name) && new RegExp(alone(exact), /[_.]/.test(name) ? 'i' : '').test(prose)) return true;

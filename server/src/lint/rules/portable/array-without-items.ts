@@ -1,3 +1,4 @@
+import { capitalised } from '../../../formats/words.ts';
 import type { Fix, Rule } from '../../rule.ts';
 import type { SchemaNode } from '../../schema-walk.ts';
 import { toolTaking, toolWith } from '../../schema/examples.ts';
@@ -5,7 +6,7 @@ import { at, review, set } from '../../schema/fixes.ts';
 import { anyMemberOf, likelyItemTypes } from '../../schema/guess-type.ts';
 import { effectsIn } from '../../schema/hosts.ts';
 import { SOURCES } from '../../schema/sources.ts';
-import { capitalised, subjectOf } from '../../schema/wording.ts';
+import { subjectOf } from '../../schema/wording.ts';
 
 /** VS Code's check does not descend into these. */
 const UNSEEN_BY_VSCODE =

@@ -1,10 +1,11 @@
+import { capitalised } from '../../../formats/words.ts';
 import type { Rule } from '../../rule.ts';
 import { toolTaking, toolWith } from '../../schema/examples.ts';
 import { at, safe, set } from '../../schema/fixes.ts';
 import { effectsIn } from '../../schema/hosts.ts';
 import { delegates, isInCondition, ownerOf } from '../../schema/position.ts';
 import { SOURCES } from '../../schema/sources.ts';
-import { capitalised, subjectOf } from '../../schema/wording.ts';
+import { subjectOf } from '../../schema/wording.ts';
 
 const FREE_FORM = /json|arbitrary|free-?form|key.value|\b(?:any|custom|map|dict)/i;
 

@@ -1,3 +1,4 @@
+import { capitalised } from '../../../formats/words.ts';
 import type { Rule } from '../../rule.ts';
 import { dialectUnder } from '../../schema/dialect.ts';
 import { toolTaking } from '../../schema/examples.ts';
@@ -5,7 +6,7 @@ import { at, isReferredTo, remove } from '../../schema/fixes.ts';
 import { effectsIn } from '../../schema/hosts.ts';
 import { exclusiveFlagFix, tupleFix } from '../../schema/keyword-fixes.ts';
 import { KEYWORDS } from '../../schema/keywords.ts';
-import { capitalised, subjectOf } from '../../schema/wording.ts';
+import { subjectOf } from '../../schema/wording.ts';
 
 const draft = (number: number): { $schema: string } => ({
   $schema: `http://json-schema.org/draft-0${number}/schema#`,

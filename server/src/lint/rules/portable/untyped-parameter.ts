@@ -1,4 +1,5 @@
 import { isObject, member } from '../../../formats/json.ts';
+import { capitalised } from '../../../formats/words.ts';
 import type { Rule } from '../../rule.ts';
 import type { SchemaNode } from '../../schema-walk.ts';
 import { toolTaking } from '../../schema/examples.ts';
@@ -6,7 +7,7 @@ import { effectsIn } from '../../schema/hosts.ts';
 import { typeChoices } from '../../schema/keyword-fixes.ts';
 import { delegates, isInCondition, ownerOf } from '../../schema/position.ts';
 import { SOURCES } from '../../schema/sources.ts';
-import { capitalised, subjectOf } from '../../schema/wording.ts';
+import { subjectOf } from '../../schema/wording.ts';
 
 const TAKES_ANYTHING =
   /(?<!\bmatch(?:es)? |\bfor )\b(?:any|arbitrary|free-?form) (?:valid )?(?:json|type|value|data|kind)|\banything\b/i;

@@ -1,5 +1,6 @@
 import type { Path } from '../../../formats/json.ts';
 import { MODERN_REVISION } from '../../../formats/names.ts';
+import { capitalised } from '../../../formats/words.ts';
 import type { Fix, Rule } from '../../rule.ts';
 import type { SchemaNode } from '../../schema-walk.ts';
 import { toolTaking, toolWith } from '../../schema/examples.ts';
@@ -7,7 +8,7 @@ import { at, remove, review, safe, set } from '../../schema/fixes.ts';
 import { misplacedKeywordFixes, typeChoices } from '../../schema/keyword-fixes.ts';
 import { isInCondition, ownerOf } from '../../schema/position.ts';
 import { SOURCES } from '../../schema/sources.ts';
-import { capitalised, subjectOf } from '../../schema/wording.ts';
+import { subjectOf } from '../../schema/wording.ts';
 
 export const booleanPropertySchema: Rule = {
   id: 'boolean-property-schema',

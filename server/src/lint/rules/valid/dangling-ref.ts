@@ -1,11 +1,12 @@
 import { isObject, toPath, toPointer } from '../../../formats/json.ts';
 import { nearestName } from '../../../formats/suggest.ts';
+import { capitalised } from '../../../formats/words.ts';
 import type { Fix, Rule } from '../../rule.ts';
 import type { SchemaNode } from '../../schema-walk.ts';
 import { toolTaking } from '../../schema/examples.ts';
 import { at, replaceWith, review, set } from '../../schema/fixes.ts';
 import { isRemote, resolveRef } from '../../schema/refs.ts';
-import { capitalised, shown, subjectOf } from '../../schema/wording.ts';
+import { shown, subjectOf } from '../../schema/wording.ts';
 import { perTool, type Tool } from '../../tool.ts';
 
 const $defs = { Label: { type: 'string' } };

@@ -1,4 +1,5 @@
 import type { Json } from '../../../formats/json.ts';
+import { capitalised } from '../../../formats/words.ts';
 import type { Problem, Rule } from '../../rule.ts';
 import type { SchemaNode } from '../../schema-walk.ts';
 import { dialectOf, dialectUnder, type Dialect } from '../../schema/dialect.ts';
@@ -8,7 +9,7 @@ import { keywordFixes, misplacedKeywordFixes, notSchemaFixes } from '../../schem
 import { KEYWORDS } from '../../schema/keywords.ts';
 import { SOURCES } from '../../schema/sources.ts';
 import { isTypeName } from '../../schema/types.ts';
-import { capitalised, shown, subjectOf } from '../../schema/wording.ts';
+import { shown, subjectOf } from '../../schema/wording.ts';
 
 const REFUSED = 'Hosts drop or refuse a tool whose schema is invalid.';
 const DRAFT_04 = { $schema: 'http://json-schema.org/draft-04/schema#' };

@@ -1,9 +1,10 @@
+import { capitalised } from '../../../formats/words.ts';
 import type { Rule } from '../../rule.ts';
 import { toolTaking } from '../../schema/examples.ts';
 import { at } from '../../schema/fixes.ts';
 import { ownerOf } from '../../schema/position.ts';
 import { loopClosers } from '../../schema/refs.ts';
-import { capitalised, subjectOf } from '../../schema/wording.ts';
+import { subjectOf } from '../../schema/wording.ts';
 
 const filter = { $ref: '#/$defs/Filter' };
 

@@ -1,8 +1,9 @@
+import { capitalised } from '../../../formats/words.ts';
 import type { Rule } from '../../rule.ts';
 import { toolTaking } from '../../schema/examples.ts';
 import { at } from '../../schema/fixes.ts';
 import { isRemote, resolveRef } from '../../schema/refs.ts';
-import { capitalised, shown, subjectOf } from '../../schema/wording.ts';
+import { shown, subjectOf } from '../../schema/wording.ts';
 
 const address = 'https://example.com/label.json';
 

@@ -1,5 +1,6 @@
 import { isObject } from '../../../formats/json.ts';
 import { MODERN_REVISION } from '../../../formats/names.ts';
+import { capitalised } from '../../../formats/words.ts';
 import type { Fix, Problem, Rule } from '../../rule.ts';
 import type { SchemaNode } from '../../schema-walk.ts';
 import { ISSUE_KEY, toolTaking, toolWith } from '../../schema/examples.ts';
@@ -7,7 +8,7 @@ import { at, moveIntoProperties, review, safe, set } from '../../schema/fixes.ts
 import { delegates, hasLostProperties, isStrayParameter } from '../../schema/position.ts';
 import { SOURCES } from '../../schema/sources.ts';
 import { typeCalled } from '../../schema/types.ts';
-import { capitalised, shown, subjectOf } from '../../schema/wording.ts';
+import { shown, subjectOf } from '../../schema/wording.ts';
 
 const REFUSED = 'Clients on the TypeScript SDK refuse the whole tool list.';
 

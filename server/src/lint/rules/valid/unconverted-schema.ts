@@ -1,7 +1,8 @@
 import { isObject, member } from '../../../formats/json.ts';
+import { capitalised } from '../../../formats/words.ts';
 import type { Rule } from '../../rule.ts';
 import { toolTaking, toolWith } from '../../schema/examples.ts';
-import { capitalised, subjectOf } from '../../schema/wording.ts';
+import { subjectOf } from '../../schema/wording.ts';
 
 export const unconvertedSchema: Rule = {
   id: 'unconverted-schema',

@@ -1,5 +1,6 @@
 import { isObject, member, type JsonObject } from '../../../formats/json.ts';
 import { nearestName } from '../../../formats/suggest.ts';
+import { capitalised } from '../../../formats/words.ts';
 import type { Rule } from '../../rule.ts';
 import type { SchemaNode } from '../../schema-walk.ts';
 import { ISSUE_KEY, toolTaking } from '../../schema/examples.ts';
@@ -8,7 +9,7 @@ import { effectsIn } from '../../schema/hosts.ts';
 import { isInCondition, ownerOf } from '../../schema/position.ts';
 import { appliedInPlace } from '../../schema/refs.ts';
 import { nearestField } from '../../schema/slips.ts';
-import { capitalised, shown, subjectOf } from '../../schema/wording.ts';
+import { shown, subjectOf } from '../../schema/wording.ts';
 
 const text = { type: 'string' };
 

@@ -1,4 +1,5 @@
 import { isObject, type Json, type JsonObject, type Path } from '../../../formats/json.ts';
+import { capitalised } from '../../../formats/words.ts';
 import type { Fix, Problem, Rule } from '../../rule.ts';
 import type { SchemaNode } from '../../schema-walk.ts';
 import { toolTaking } from '../../schema/examples.ts';
@@ -7,7 +8,7 @@ import { commonType } from '../../schema/guess-type.ts';
 import { misfits, type Misfit } from '../../schema/misfit.ts';
 import { nearestField } from '../../schema/slips.ts';
 import { converted, typesOf } from '../../schema/types.ts';
-import { capitalised, shown, subjectOf, typesInWords } from '../../schema/wording.ts';
+import { shown, subjectOf, typesInWords } from '../../schema/wording.ts';
 
 const NOUNS = new Map([
   ['default', 'default'],

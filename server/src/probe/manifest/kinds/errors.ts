@@ -1,3 +1,4 @@
+import escapeRegExp from 'escape-string-regexp';
 import { member, valueAt } from '../../../formats/json.ts';
 import type { Reason } from '../../../formats/probe-reasons.ts';
 import type { Probe } from '../case-run.ts';
@@ -54,7 +55,7 @@ export const errorHonesty: Probe<'error-honesty'> = async (probe, run) => {
 
 /** As a word of its own: "id" is not named by "invalid". */
 function mentions(text: string, name: string): boolean {
-  const literal = name.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
+  const literal = escapeRegExp(name);
   return new RegExp(`(?<![\\p{L}\\p{N}_])${literal}(?![\\p{L}\\p{N}_])`, 'iu').test(text);
 }
 
