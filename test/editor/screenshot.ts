@@ -1,4 +1,4 @@
-// npm run screenshot: takes media/inspector.png from a real check of the example.
+// npm run screenshot: takes the README's pictures in a real editor, on the example.
 import { join } from 'node:path';
 import { startEditor } from './support/code-server.ts';
 import { copyOfExample, scratchWithLibraries } from './support/folders.ts';
@@ -15,7 +15,8 @@ const settings = {
   'editor.wordWrap': 'on',
   'editor.stickyScroll.enabled': false,
 };
-const editor = await startEditor({ programs, vsix: packageExtension(scratch), settings });
+const model = packageExtension(scratch, join(import.meta.dirname, 'fixtures/scripted-model'), 'model');
+const editor = await startEditor({ programs, vsix: [packageExtension(scratch), model], settings });
 try {
   const window = await openWindow(editor, copyOfExample(scratch), { viewport: { width: 1440, height: 900 } });
   const { page, inspector } = window;
@@ -34,6 +35,19 @@ try {
   await window.statusItem('Initializing').waitFor({ state: 'hidden' });
   await page.mouse.move(0, 0);
   await page.screenshot({ path: join(projectRoot, 'media/inspector.png') });
+
+  const button = (name) => inspector.getByRole('button', { name }).first();
+  await button('Try this patch…').click();
+  await inspector.getByLabel('After').locator('ins').first().waitFor();
+  await button(/^Try this patch$/).click();
+  await window.row('.quick-input-list', 'scripted-reader').click();
+  await page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
+  await inspector.getByLabel('Verdict').getByText('none lost').waitFor();
+  await page.mouse.move(0, 0);
+  await page
+    .locator('.editor-group-container')
+    .last()
+    .screenshot({ path: join(projectRoot, 'media/patch.png') });
 } finally {
   await editor.stop();
   remove(scratch);

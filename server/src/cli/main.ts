@@ -31,6 +31,7 @@ const program = new Command(manifest.name)
   .description(manifest.description)
   .version(manifest.version)
   .exitOverride()
+  .configureHelp({ subcommandTerm: (command) => command.name() })
   .showHelpAfterError('Add --help to see the usage.')
   .addHelpText(
     'after',
@@ -40,33 +41,18 @@ Start with "mcp-assay check" in your server's folder, or "mcp-assay check -- nod
 Exit status: 0 passed; 1 an error finding or a failed gate; 2 bad usage or input;
 3 the server could not be reached, so a retry may help.`,
   );
-for (const addCommand of [
-  addCheck,
-  addLint,
-  addSnapshot,
-  addProbe,
-  addRun,
-  addTry,
-  addImprove,
-  addMerge,
-  addGate,
-  addPublish,
-  addClaim,
-  addRecord,
-  addImport,
-  addDiff,
-  addBaseline,
-  addVerify,
-  addCorpus,
-  addInit,
-  addDraft,
-  addSaveCase,
-  addReview,
-  addReport,
-  addExplain,
-  addLsp,
-])
-  addCommand(program);
+const GROUPS = {
+  'Check a server:': [addCheck, addLint, addProbe, addInit, addSnapshot, addExplain],
+  'Run models:': [addRun, addDraft, addSaveCase, addClaim, addTry, addImprove, addReview],
+  'Learn from real use:': [addRecord, addImport],
+  'Gate in CI:': [addBaseline, addDiff, addGate, addVerify, addMerge, addCorpus],
+  'Share and integrate:': [addReport, addPublish, addLsp],
+};
+for (const [heading, commands] of Object.entries(GROUPS)) {
+  program.commandsGroup(heading);
+  for (const addCommand of commands) addCommand(program);
+}
+program.helpCommand(true);
 
 try {
   await program.parseAsync(ownArguments, { from: 'user' });
