@@ -1,44 +1,37 @@
-import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
+import { copyFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { CLI, inScratchFolder, processMs, type Row } from './row.ts';
-import { seededCatalog } from './seeded-catalog.ts';
+import { seededCatalog } from './catalogs.ts';
+import { runNode, timeInTurns, timeNode } from './processes.ts';
+import { CLI, scratchFolder, type Row } from './row.ts';
 
-const SERVER = join(import.meta.dirname, '../test/baseline/shelf-server.mjs');
+export const SHELF_SERVER = join(import.meta.dirname, '../test/baseline/shelf-server.mjs');
+const SERVER = ['--', process.execPath, 'server.mjs', 'tools.json'];
 
 /** What the gate adds to the probe that it runs, and what a baseline adds to lint. No tool is called. */
-export function benchBaseline(): Promise<Row[]> {
-  return inScratchFolder(async (scratch) => {
-    const rows: Row[] = [];
-    for (const size of [20, 2000]) {
-      const folder = join(scratch, String(size));
-      mkdirSync(folder);
-      copyFileSync(SERVER, join(folder, 'server.mjs'));
-      const tools = seededCatalog(size).tools.map((tool) => ({
-        ...tool,
-        annotations: { readOnlyHint: false },
-      }));
-      writeFileSync(join(folder, 'tools.json'), JSON.stringify({ tools }));
-      const server = ['--', process.execPath, 'server.mjs', 'tools.json'];
-      const time = (runs: number, ...args: string[]): Promise<number> =>
-        processMs(folder, [CLI, ...args], runs);
-      const probe_ms = await time(3, 'probe', ...server);
-      const lint_ms = await time(5, 'lint', 'tools.json');
-      await time(0, 'baseline', 'init', ...server);
-      rows.push(
-        {
-          name: `baseline diff, ${size} tools`,
-          ours_ms: await time(3, 'baseline', 'diff', ...server),
-          floor: 'probe',
-          floor_ms: probe_ms,
-        },
-        {
-          name: `lint with a baseline, ${size} tools`,
-          ours_ms: await time(5, 'lint', 'tools.json'),
-          floor: 'lint without',
-          floor_ms: lint_ms,
-        },
-      );
-    }
-    return rows;
-  });
+export async function* benchBaseline(): AsyncGenerator<Row> {
+  for (const size of [20, 2000]) {
+    const folder = scratchFolder();
+    copyFileSync(SHELF_SERVER, join(folder, 'server.mjs'));
+    const tools = seededCatalog(size).tools.map((tool) => ({
+      ...tool,
+      annotations: { readOnlyHint: false },
+    }));
+    writeFileSync(join(folder, 'tools.json'), JSON.stringify({ tools }));
+    const linting = [CLI, 'lint', 'tools.json'];
+    const [probe, lint] = await timeInTurns(folder, [[CLI, 'probe', ...SERVER], linting]);
+    const { ms, peak_mb } = await runNode(folder, [CLI, 'baseline', 'init', ...SERVER]);
+    const [on, floor] = [`${size.toLocaleString('en')} tools`, { floor: 'probe', floor_ms: probe.ms }];
+    yield { name: `baseline init, ${on}`, ms, peak_mb, ...floor };
+    yield {
+      name: `baseline diff, ${on}`,
+      ...(await timeNode(folder, [CLI, 'baseline', 'diff', ...SERVER])),
+      ...floor,
+    };
+    yield {
+      name: `lint with a baseline, ${on}`,
+      ...(await timeNode(folder, linting)),
+      floor: 'lint without',
+      floor_ms: lint.ms,
+    };
+  }
 }

@@ -1,12 +1,10 @@
-import { spawnSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { RunReport } from '../server/src/formats/run-report.ts';
-import { CLI, inScratchFolder, processMs, type Row } from './row.ts';
+import { parsing, runNode, timeInTurns } from './processes.ts';
+import { CLI, scratchFolder, type Row } from './row.ts';
 
 const EXAMPLE = join(import.meta.dirname, '../examples/issue-tracker');
-const PARSE = 'for (const file of process.argv.slice(1)) JSON.parse(fs.readFileSync(file, "utf8"))';
-const RUNS = 3;
 
 /** The shard with so many copies of each case. */
 function blownUp(report: RunReport, copies: number): RunReport {
@@ -28,33 +26,33 @@ function blownUp(report: RunReport, copies: number): RunReport {
   };
 }
 
-export function benchGates(): Promise<Row[]> {
-  return inScratchFolder(async (folder) => {
-    const shards = [1, 2].map((index) => {
-      const args = [CLI, 'run', '--shard', `${index}/2`, '--format', 'json'];
-      return JSON.parse(
-        spawnSync(process.execPath, args, { cwd: EXAMPLE, encoding: 'utf8' }).stdout,
-      ) as RunReport;
-    });
-    const size = shards[0]!.selection!.cases.length;
-    const rows: Row[] = [];
-    for (const copies of [1, Math.round(10_000 / size)]) {
-      shards.forEach((each, at) =>
-        writeFileSync(join(folder, `${at}.json`), JSON.stringify(blownUp(each, copies), null, 2)),
-      );
-      for (const [name, files, flags] of [
-        ['merge', ['0.json', '1.json'], ['--out', 'all.json']],
-        ['gate', ['all.json'], ['--efficiency', '--coverage', '--fresh']],
-        ['diff', ['all.json', 'all.json'], []],
-      ] as const) {
-        rows.push({
-          name: `${name}, ${size * copies} trials`,
-          ours_ms: await processMs(folder, [CLI, name, ...files, ...flags], RUNS),
-          floor: 'parsing its files',
-          floor_ms: await processMs(folder, ['-e', PARSE, ...files], RUNS),
-        });
-      }
+export async function* benchGates(): AsyncGenerator<Row> {
+  const folder = scratchFolder();
+  const shards: RunReport[] = [];
+  for (const index of [1, 2]) {
+    const { output } = await runNode(EXAMPLE, [CLI, 'run', '--shard', `${index}/2`, '--format', 'json']);
+    shards.push(JSON.parse(output.toString()) as RunReport);
+  }
+  const size = shards[0]!.selection!.cases.length;
+  for (const copies of [1, Math.round(10_000 / size)]) {
+    shards.forEach((each, at) =>
+      writeFileSync(join(folder, `${at}.json`), JSON.stringify(blownUp(each, copies), null, 2)),
+    );
+    for (const [name, files, flags] of [
+      ['merge', ['0.json', '1.json'], ['--out', 'all.json']],
+      ['gate', ['all.json'], ['--efficiency', '--coverage', '--fresh']],
+      ['diff', ['all.json', 'all.json'], []],
+      ['report', ['all.json'], ['--format', 'html']],
+    ] as const) {
+      const [ours, floor] = await timeInTurns(folder, [[CLI, name, ...files, ...flags], parsing(...files)], {
+        budgetMs: 500,
+      });
+      yield {
+        name: `${name === 'report' ? 'report as html' : name}, ${(size * copies).toLocaleString('en')} trials`,
+        ...ours,
+        floor: 'parsing its files',
+        floor_ms: floor.ms,
+      };
     }
-    return rows;
-  });
+  }
 }

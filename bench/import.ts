@@ -3,7 +3,8 @@ import { once } from 'node:events';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { CLI, inScratchFolder, medianMs, processMs, type Row } from './row.ts';
+import { peakMb, timeInTurns } from './processes.ts';
+import { CLI, medianMs, scratchFolder, type Row, type Timing } from './row.ts';
 
 const [TRANSCRIPTS, CALLS_EACH, TOOLS, ROUND_TRIPS] = [2500, 40, 30, 3000];
 const HEAP = '--max-old-space-size=256';
@@ -63,7 +64,7 @@ function transcript(session: number, most: number): string {
   return `${lines.join('\n')}\n`;
 }
 
-async function roundTripMs(cwd: string, args: string[]): Promise<number> {
+async function roundTrip(cwd: string, args: string[]): Promise<Timing> {
   const child = spawn(process.execPath, args, { cwd, stdio: ['pipe', 'pipe', 'inherit'] });
   const replies = createInterface({ input: child.stdout });
   const params = { name: 'find_issues', arguments: { query: 'export' } };
@@ -72,32 +73,44 @@ async function roundTripMs(cwd: string, args: string[]): Promise<number> {
     child.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', id: ++id, method: 'tools/call', params })}\n`);
     return once(replies, 'line');
   });
+  const peak_mb = peakMb(child.pid!);
   child.stdin.end();
   await once(child, 'close');
-  return ms;
+  return { ms, peak_mb };
 }
 
-export function benchImport(): Promise<Row[]> {
-  return inScratchFolder(async (folder) => {
-    const rows: Row[] = [];
-    mkdirSync(join(folder, 'logs'));
-    for (const [results, most] of Object.entries({ short: 2, long: 40 })) {
-      for (let session = 0; session < TRANSCRIPTS; session++)
-        writeFileSync(join(folder, 'logs', `${session}.jsonl`), transcript(session, most));
-      rows.push({
-        name: `import, 2,500 transcripts with 100,000 calls, ${results} results, in a 256 MB heap`,
-        ours_ms: await processMs(folder, [HEAP, CLI, 'import', 'logs', '--format', 'json'], 3),
-        floor: 'only parsing their lines',
-        floor_ms: await processMs(folder, [HEAP, '-e', PARSE_ONLY], 3),
-      });
-    }
-    const server = ['-e', SERVER, issues(30)];
-    rows.push({
-      name: '1,000 calls through record, 2 kB each',
-      ours_ms: 1000 * (await roundTripMs(folder, [CLI, 'record', '--', process.execPath, ...server])),
-      floor: 'the same with no proxy',
-      floor_ms: 1000 * (await roundTripMs(folder, server)),
-    });
-    return rows;
-  });
+export async function* benchImport(): AsyncGenerator<Row> {
+  const folder = scratchFolder();
+  mkdirSync(join(folder, 'logs'));
+  for (const [name, sessions, most] of [
+    ['one transcript', 1, 40],
+    ['2,500 transcripts with 100,000 calls, short results', TRANSCRIPTS, 2],
+    ['2,500 transcripts with 100,000 calls, long results', TRANSCRIPTS, 40],
+  ] as const) {
+    for (let session = 0; session < sessions; session++)
+      writeFileSync(join(folder, 'logs', `${session}.jsonl`), transcript(session, most));
+    const [ours, floor] = await timeInTurns(
+      folder,
+      [
+        [HEAP, CLI, 'import', 'logs', '--format', 'json'],
+        [HEAP, '-e', PARSE_ONLY],
+      ],
+      { budgetMs: sessions > 1 ? 2000 : undefined },
+    );
+    yield {
+      name: `import, ${name}`,
+      ...ours,
+      floor: 'only parsing the lines',
+      floor_ms: floor.ms,
+      target: sessions > 1 ? { ratio: 3 } : undefined,
+    };
+  }
+  const server = ['-e', SERVER, issues(30)];
+  yield {
+    name: 'A call through record, with a 2 kB result',
+    ...(await roundTrip(folder, [CLI, 'record', '--', process.execPath, ...server])),
+    floor: 'the same with no proxy',
+    floor_ms: (await roundTrip(folder, server)).ms,
+    target: { added_ms: 1 },
+  };
 }

@@ -3,13 +3,11 @@ import { join } from 'node:path';
 import type { FrameLocator, Locator, Page } from 'playwright-core';
 import type { EventBody } from '../server/src/formats/events.ts';
 import { FORMATS } from '../server/src/formats/names.ts';
-import { openPage } from './page.ts';
-import { inScratchFolder, type Row } from './row.ts';
+import { openPage, pagePeakMb } from './page.ts';
+import { FRAME, median, scratchFolder, type Row } from './row.ts';
 
 const EVENTS = 100_000;
 const RUNS = 3;
-
-const median = (times: number[]): number => times.sort((a, b) => a - b)[times.length >> 1]!;
 
 /** Calls and their replies, as a job writes them. */
 function traceOf(events: number): string {
@@ -73,25 +71,24 @@ const scrolling = `(async () => {
 })()`;
 
 /** The viewer's page alone, in plain Chromium. */
-export async function benchTrace(): Promise<Row[]> {
+export async function* benchTrace(): AsyncGenerator<Row> {
   const view = await openPage({ view: 'file' });
   try {
     await view.page.exposeFunction('traceText', () => traceOf(EVENTS));
     const [shownMs, parsedMs] = await view.page.evaluate<[number, number]>(opening);
-    return [
-      {
-        name: 'Draw a trace of 100,000 events',
-        ours_ms: shownMs,
-        floor: 'JSON.parse of its lines',
-        floor_ms: parsedMs,
-      },
-      {
-        name: 'Scroll it to a new screen of rows',
-        ours_ms: await view.page.evaluate<number>(scrolling),
-        floor: 'one frame at 60 Hz',
-        floor_ms: 1000 / 60,
-      },
-    ];
+    yield {
+      name: 'Draw a trace of 100,000 events',
+      ms: shownMs,
+      floor: 'JSON.parse of its lines',
+      floor_ms: parsedMs,
+    };
+    yield {
+      name: 'Scroll it to a new screen of rows',
+      ms: await view.page.evaluate<number>(scrolling),
+      peak_mb: await pagePeakMb(view.page),
+      ...FRAME,
+      target: { ratio: 1 },
+    };
   } finally {
     await view.close();
   }
@@ -120,42 +117,42 @@ interface Support {
 const support = (name: string): Promise<Support> => import(`../test/editor/support/${name}.ts`);
 
 /** The packaged extension in a real VS Code. */
-export function benchEditor(): Promise<Row[]> {
-  return inScratchFolder(async (folder) => {
-    const [{ startEditor }, { findPrograms }, { packageExtension }, { openWindow }] = await Promise.all([
-      support('code-server'),
-      support('programs'),
-      support('vsix'),
-      support('window'),
-    ]);
-    writeFileSync(join(folder, 'tools.json'), '[]');
-    writeFileSync(join(folder, 'long.trace.jsonl'), traceOf(EVENTS));
-    writeFileSync(join(folder, 'short.trace.jsonl'), traceOf(10));
-    const editor: Editor = await startEditor({ programs: findPrograms(), vsix: packageExtension(folder) });
-    try {
-      const window: EditorWindow = await openWindow(editor, folder);
-      // By a command: the editor's count takes in the loading of every extension that the same event wakes.
-      await window.command('MCP Assay: Show Log');
-      await window.page.locator('.output-view').waitFor();
-      await window.openFile('tools.json');
-      // The list draws only the extensions that fit.
-      await window.page.setViewportSize({ width: 1400, height: 2400 });
-      await window.command('Developer: Show Running Extensions');
-      const activation = {
-        name: "Activation by a command, in the editor's own count",
-        ours_ms: await activationMs(window, 'MCP Assay'),
-        floor: 'the built-in JSON Language Features',
-        floor_ms: await activationMs(window, 'JSON Language Features'),
-      };
-      await window.page.setViewportSize({ width: 1400, height: 900 });
-      const floor_ms = await openingMs(window, 'short', 10);
-      const ours_ms = await openingMs(window, 'long', EVENTS);
-      const name = 'Open a trace of 100,000 events from the Explorer';
-      return [activation, { name, ours_ms, floor: 'a trace of 10 events', floor_ms }];
-    } finally {
-      await editor.stop();
-    }
-  });
+export async function* benchEditor(): AsyncGenerator<Row> {
+  const folder = scratchFolder();
+  const [{ startEditor }, { findPrograms }, { packageExtension }, { openWindow }] = await Promise.all([
+    support('code-server'),
+    support('programs'),
+    support('vsix'),
+    support('window'),
+  ]);
+  writeFileSync(join(folder, 'tools.json'), '[]');
+  writeFileSync(join(folder, 'long.trace.jsonl'), traceOf(EVENTS));
+  writeFileSync(join(folder, 'short.trace.jsonl'), traceOf(10));
+  const editor: Editor = await startEditor({ programs: findPrograms(), vsix: packageExtension(folder) });
+  try {
+    const window: EditorWindow = await openWindow(editor, folder);
+    // By a command: the editor's count takes in the loading of every extension that the same event wakes.
+    await window.command('MCP Assay: Show Log');
+    await window.page.locator('.output-view').waitFor();
+    await window.openFile('tools.json');
+    // The list draws only the extensions that fit.
+    await window.page.setViewportSize({ width: 1400, height: 2400 });
+    await window.command('Developer: Show Running Extensions');
+    yield {
+      name: "Activation by a command, in the editor's own count",
+      ms: await activationMs(window, 'MCP Assay'),
+      floor: 'the built-in JSON Language Features',
+      floor_ms: await activationMs(window, 'JSON Language Features'),
+      target: { ms: 50 },
+    };
+    await window.page.setViewportSize({ width: 1400, height: 900 });
+    const floor_ms = await openingMs(window, 'short', 10);
+    const ms = await openingMs(window, 'long', EVENTS);
+    const name = 'Open a trace of 100,000 events from the Explorer';
+    yield { name, ms, floor: 'a trace of 10 events', floor_ms, target: { ms: 1000 } };
+  } finally {
+    await editor.stop();
+  }
 }
 
 async function activationMs({ row }: EditorWindow, extension: string): Promise<number> {

@@ -1,25 +1,26 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { CLI, inScratchFolder, processMs, type Row } from './row.ts';
-import { seededCatalog } from './seeded-catalog.ts';
+import { seededCatalog } from './catalogs.ts';
+import { parsing, runNode, timeInTurns } from './processes.ts';
+import { CLI, scratchFolder, type Row } from './row.ts';
 
-/** What each format adds to the lint that it shows. */
-export function benchReports(): Promise<Row[]> {
-  return inScratchFolder(async (folder) => {
-    const rows: Row[] = [];
-    for (const size of [20, 2000]) {
-      writeFileSync(join(folder, 'tools.json'), JSON.stringify(seededCatalog(size), null, 2));
-      const time = (format: string): Promise<number> =>
-        processMs(folder, [CLI, 'lint', 'tools.json', '--format', format], 3);
-      const floor_ms = await time('json');
-      for (const format of ['text', 'sarif', 'junit', 'comment', 'html'])
-        rows.push({
-          name: `lint as ${format}, ${size} tools`,
-          ours_ms: await time(format),
-          floor: 'as json',
-          floor_ms,
-        });
+const FORMATS = ['text', 'markdown', 'sarif', 'junit', 'comment', 'html'];
+
+/** A saved report of lint, shown in each format. */
+export async function* benchReports(): AsyncGenerator<Row> {
+  const folder = scratchFolder();
+  for (const size of [20, 5000]) {
+    writeFileSync(join(folder, 'tools.json'), JSON.stringify(seededCatalog(size), null, 2));
+    const { output } = await runNode(folder, [CLI, 'lint', 'tools.json', '--format', 'json']);
+    writeFileSync(join(folder, 'report.json'), output);
+    const { findings } = JSON.parse(output.toString()) as { findings: unknown[] };
+    const renderings = FORMATS.map((format) => [CLI, 'report', 'report.json', '--format', format]);
+    const [floor, ...timings] = await timeInTurns(folder, [parsing('report.json'), ...renderings], {
+      budgetMs: 600,
+    });
+    for (const [at, ours] of timings.entries()) {
+      const name = `report as ${FORMATS[at]}, ${findings.length.toLocaleString('en')} findings`;
+      yield { name, ...ours, floor: 'a script that parses it', floor_ms: floor.ms };
     }
-    return rows;
-  });
+  }
 }

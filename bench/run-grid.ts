@@ -1,9 +1,8 @@
-import { openPage } from './page.ts';
-import type { Row } from './row.ts';
+import { openPage, pagePeakMb } from './page.ts';
+import { FRAME, type Row } from './row.ts';
 
 const MODELS = ['anthropic:one', 'openai:two'];
 const TIMED_VERDICTS = 30;
-const FRAME_MS = 1000 / 60;
 
 /** In the page: the median time of the frame that draws one more verdict. */
 const drawing = (events: object[]): string => `(async () => {
@@ -21,9 +20,8 @@ const drawing = (events: object[]): string => `(async () => {
   return times.sort((a, b) => a - b)[times.length >> 1];
 })()`;
 
-export async function benchRunGrid(): Promise<Row[]> {
+export async function* benchRunGrid(): AsyncGenerator<Row> {
   const view = await openPage();
-  const rows: Row[] = [];
   try {
     for (const [size, repeats] of [
       [25, 1],
@@ -58,15 +56,14 @@ export async function benchRunGrid(): Promise<Row[]> {
         { type: 'screen', screen: 'runs', message: { type: 'offer', offer } },
         { type: 'navigate', to: { screen: 'runs' } },
       );
-      rows.push({
+      yield {
         name: `A verdict in the grid of ${trials.length.toLocaleString('en')} trials`,
-        ours_ms: await view.page.evaluate<number>(drawing(verdicts.slice(-TIMED_VERDICTS))),
-        floor: 'one frame at 60 Hz',
-        floor_ms: FRAME_MS,
-      });
+        ms: await view.page.evaluate<number>(drawing(verdicts.slice(-TIMED_VERDICTS))),
+        peak_mb: await pagePeakMb(view.page),
+        ...FRAME,
+      };
     }
   } finally {
     await view.close();
   }
-  return rows;
 }

@@ -1,10 +1,9 @@
 import { toolTokens } from '../server/src/lint/tokens.ts';
-import { openPage } from './page.ts';
-import type { Row } from './row.ts';
-import { seededCatalog } from './seeded-catalog.ts';
+import { openPage, pagePeakMb } from './page.ts';
+import { FRAME, type Row } from './row.ts';
+import { seededCatalog } from './catalogs.ts';
 
 const QUERY = 'search invoice owner';
-const FRAME_MS = 1000 / 60;
 
 /** In the page: the median time from a key to the list and the first match's form being laid out. */
 const typing = `(async () => {
@@ -24,9 +23,8 @@ const typing = `(async () => {
   return times.sort((a, b) => a - b)[times.length >> 1];
 })()`;
 
-export async function benchTools(): Promise<Row[]> {
+export async function* benchTools(): AsyncGenerator<Row> {
   const view = await openPage();
-  const rows: Row[] = [];
   try {
     for (const size of [1000, 20_000]) {
       const catalog = seededCatalog(size);
@@ -34,15 +32,15 @@ export async function benchTools(): Promise<Row[]> {
         { type: 'catalog', catalog, tokens: catalog.tools.map(toolTokens) },
         { type: 'navigate', to: { screen: 'tools' } },
       );
-      rows.push({
+      yield {
         name: `A key in the search of ${size.toLocaleString('en')} tools`,
-        ours_ms: await view.page.evaluate<number>(typing),
-        floor: 'one frame at 60 Hz',
-        floor_ms: FRAME_MS,
-      });
+        ms: await view.page.evaluate<number>(typing),
+        peak_mb: await pagePeakMb(view.page),
+        ...FRAME,
+        target: size === 1000 ? { ratio: 1 } : undefined,
+      };
     }
   } finally {
     await view.close();
   }
-  return rows;
 }

@@ -1,3 +1,5 @@
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import fc from 'fast-check';
 import type { JsonObject } from '../server/src/formats/json.ts';
 
@@ -28,4 +30,37 @@ export function seededCatalog(size: number): { tools: JsonObject[] } {
       annotations: { readOnlyHint: ['get', 'list', 'search'].includes(verb) },
     })),
   };
+}
+
+/** The folder's catalogs, the smallest first. */
+export function catalogsIn(folder: string): string[] {
+  const files = readdirSync(folder).flatMap((name) =>
+    name.endsWith('tools.json') ? join(folder, name) : [],
+  );
+  if (files.length === 0) throw new Error(`${folder} holds no *.tools.json.`);
+  return files.sort((a, b) => statSync(a).size - statSync(b).size);
+}
+
+export interface Sample {
+  name: string;
+  text: string;
+  isLarge: boolean;
+}
+
+/** The corpus's median and largest catalog, or else two seeded ones. The large one comes minified and indented. */
+export function samples(corpus?: string): Sample[] {
+  const files = corpus ? catalogsIn(corpus) : [];
+  const pick = (file: string | undefined, size: number): [string, unknown] =>
+    file
+      ? [basename(file, '.tools.json'), JSON.parse(readFileSync(file, 'utf8'))]
+      : [`${size.toLocaleString('en')} seeded tools`, seededCatalog(size)];
+  const [small, large] = [pick(files[files.length >> 1], 20), pick(files.at(-1), 3000)];
+  return [sample(...small, 2, false), sample(...large, 0, true), sample(...large, 2, true)];
+}
+
+function sample(name: string, catalog: unknown, indent: number, isLarge: boolean): Sample {
+  const text = JSON.stringify(catalog, null, indent);
+  const size =
+    text.length < 1e6 ? `${Math.round(text.length / 1e3)} kB` : `${(text.length / 1e6).toFixed(1)} MB`;
+  return { name: `${name}, ${size} ${indent ? 'indented' : 'minified'}`, text, isLarge };
 }
