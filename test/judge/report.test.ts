@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import pc from 'picocolors';
 import { expect, test } from 'vitest';
+import { Toolbox } from '../../server/src/agent/toolbox.ts';
 import { ClaimsReport } from '../../server/src/formats/claims.ts';
 import { RunReport } from '../../server/src/formats/run-report.ts';
 import { buildClaimsReport } from '../../server/src/judge/claims.ts';
@@ -154,4 +155,23 @@ test('claims are the same bytes in whatever order the cassettes were read', () =
     }),
     { numRuns: 20 },
   );
+});
+
+test('an unmarked tool that only reads or computes is not taken for a writer, though the guard fears it', () => {
+  const unmarked = (name, parameter) => ({
+    name,
+    inputSchema: { type: 'object', properties: { [parameter]: {} } },
+  });
+  const tools = [
+    unmarked('list_zones', 'area'),
+    unmarked('convert_time', 'time'),
+    unmarked('convert_lead', 'lead_id'),
+  ];
+  const toolbox = new Toolbox({ tools }, new Set(), {
+    surface: { kind: 'individual' },
+    hiddenRoutes: [],
+    readOnly: [],
+  });
+  expect(tools.map(({ name }) => toolbox.likelyAccessOf(name))).toEqual(['read', 'read', 'write']);
+  expect(tools.map(({ name }) => toolbox.accessOf(name, {}))).toEqual(['write', 'write', 'write']);
 });

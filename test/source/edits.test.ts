@@ -229,3 +229,28 @@ test('of two builds that print the same line, the one that runs is named', async
   const { place } = server({ 'dist/index.js': code, 'dist/index.cjs': code }, []);
   expect((await place([noise('The server is starting')]))[0].location.file).toBe('dist/index.js');
 });
+
+describe('a tool with no annotations is marked read-only', () => {
+  const marked = (file, code) =>
+    server({ [file]: code.replace('«»', '') }, [tool('get', 'Get it.')]).patched(
+      patchAt('0/annotations/readOnlyHint', { value: true }),
+    );
+  const hints = 'annotations={"readOnlyHint": True}';
+  const go = (sdk) =>
+    `package main\nimport "github.com/${sdk}/mcp"\nfunc main() { mcp.AddTool(s, &mcp.Tool{Name: "get", Description: "Get it."«»}, get) }`;
+
+  test.each([
+    ['a.py', '@mcp.tool(«»)\ndef get():\n    "Get it."\n', hints],
+    ['a.py', '@mcp.tool«»\ndef get():\n    "Get it."\n', `(${hints})`],
+    ['a.py', '@app.tool(name="get"«»)\ndef other():\n    "Get it."\n', `, ${hints}`],
+    ['a.py', 'T = types.Tool(name="get", description="Get it.", inputSchema={}«»)\n', `, ${hints}`],
+    ['a.go', go('modelcontextprotocol/go-sdk'), ', Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true}'],
+  ])('in %s: %#', async (file, code, added) => {
+    expect(await marked(file, code)).toBe(code.replace('«»', added));
+  });
+
+  test('but not through a decorator or a struct that may take no such thing', async () => {
+    expect(await marked('a.py', '@my_tool()\ndef get():\n    "Get it."\n')).toBeUndefined();
+    expect(await marked('a.go', go('mark3labs/mcp-go'))).toBeUndefined();
+  });
+});

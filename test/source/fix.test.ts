@@ -64,5 +64,6 @@ for await (const line of createInterface({ input: process.stdin })) {
   expect(shown.stdout).toMatch(/- console\.log\n *\+ console\.error\n[^]*--apply stdout-noise/);
   const applied = await check('--apply', 'stdout-noise', '--apply', 'missing-tool-description');
   expect(applied).toMatchObject({ status: 0, stdout: expect.stringContaining('1 fixed') });
+  expect(applied.stderr).toContain('Not patched: 1 finding.');
   expect(readFileSync(join(cwd, 'a.mjs'), 'utf8')).toBe(code('console.error'));
 });

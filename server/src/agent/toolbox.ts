@@ -4,6 +4,7 @@ import { sortedBy } from '../formats/lists.ts';
 import type { Overlay } from '../formats/overlay.ts';
 import type { Confirmation, Surface } from '../formats/run-config.ts';
 import type { ToolCall } from '../formats/trial.ts';
+import { onlyWorksOnArguments } from '../lint/text/readers.ts';
 import { verbOfName, verbsOf, writes } from '../lint/text/verbs.ts';
 import { parametersOf } from '../probe/arguments/shape.ts';
 import { faultsOf } from '../probe/arguments/validator.ts';
@@ -216,7 +217,8 @@ function likelyAccess(route: string, entry: ClearedTool | undefined): Access {
   if (entry?.tool.annotations.destructiveHint === true) return 'destructive';
   const effect = (verbOfName(route) ?? (entry && verbsOf(entry.tool).described))?.effect;
   if (effect === 'destroy' && entry?.tool.annotations.destructiveHint !== false) return 'destructive';
-  return effect === 'read' && (!entry || classOf(entry.tool) !== 'writer') ? 'read' : 'write';
+  const reads = effect === 'read' || (entry !== undefined && onlyWorksOnArguments(entry.tool));
+  return reads && (!entry || classOf(entry.tool) !== 'writer') ? 'read' : 'write';
 }
 
 function schemaFaults(

@@ -3,6 +3,7 @@ import type { Finding, FindingsReport } from '../formats/finding.ts';
 import type { JobContext, JobResult, ServerRequest } from '../formats/job.ts';
 import { FORMATS } from '../formats/names.ts';
 import { pickerFor, type PatchChoice } from '../formats/patch-choice.ts';
+import { count } from '../formats/words.ts';
 import { StartFailure } from '../mcp/start-failure.ts';
 import { loadConfig } from '../workspace/config.ts';
 import type { ListedServer, LiveServer } from './live-server.ts';
@@ -39,11 +40,18 @@ export async function startAndLint(
 export async function patched(
   report: FindingsReport,
   request: ServerRequest & PatchChoice,
+  context: JobContext,
 ): Promise<FindingsReport> {
   const pick = pickerFor(request);
   if (!pick) return report;
   const { fixSources } = await import('./fix-sources.ts');
-  return { ...report, ...(await fixSources(request.root, report.findings, pick)) };
+  const result = await fixSources(request.root, report.findings, pick);
+  const left = result.findings.filter(({ rule }) => request.apply?.includes(rule));
+  if (left.length > 0) {
+    const text = `Not patched: ${count(left.length, 'finding')}. A patch is applied only if it needs none of your words and its place in editable source is certain.`;
+    context.emit({ type: 'note', text });
+  }
+  return { ...report, ...result };
 }
 
 export function verdict<Report extends { findings: Finding[] }>(report: Report): JobResult<Report> {

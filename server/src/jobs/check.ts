@@ -17,7 +17,7 @@ export function check(
       const measured = await battery.run(assessment);
       await assessment.reporter.addUnusedSuppressions(request.configFile);
       return verdict({
-        ...(await patched(await assessment.reporter.report(), request)),
+        ...(await patched(await assessment.reporter.report(), request, context)),
         job: 'check',
         ...measured,
       });

@@ -57,7 +57,7 @@ export function lintServer(request: LintRequest, context: JobContext): Promise<J
     try {
       const { reporter } = await startAndLint(server, request, context);
       await reporter.addUnusedSuppressions(request.configFile);
-      return verdict(await patched(await reporter.report(), request));
+      return verdict(await patched(await reporter.report(), request, context));
     } catch (error) {
       return reportStartFailure(error, server, context);
     }

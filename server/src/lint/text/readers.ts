@@ -2,7 +2,7 @@ import type { Change, Fix } from '../rule.ts';
 import type { Tool } from '../tool.ts';
 import { passagesOf } from './passages.ts';
 import { verbsOf, type Verb } from './verbs.ts';
-import { wordSet } from './words.ts';
+import { wordSet, wordsOf } from './words.ts';
 import { anyWriteSign } from './write-evidence.ts';
 import { review, set } from '../schema/fixes.ts';
 
@@ -26,6 +26,19 @@ export function isPlainReader(tool: Tool, named: Verb | undefined = verbsOf(tool
   if (tool.parameters.some(({ key }) => SAVES.test(String(key)))) return false;
   if (passagesOf(tool).some(({ text }) => WRITES_FILE.test(text))) return false;
   return !SIDE_EFFECT.test(opening) && !(named.word === 'query' && /\bsql\b/i.test(tool.description));
+}
+
+const COMPUTES = wordSet('convert translate parse encode decode summarize summarise classify');
+const KEPT_THING = /^(?:id|ids|file|files|filename|filepath|path|dir|output|url|uri)$/;
+
+/** convert_time works on its arguments alone. convert_file and convert_lead(id) may leave something behind. */
+export function onlyWorksOnArguments(tool: Tool): boolean {
+  const names = tool.parameters.flatMap(({ key }) => wordsOf(String(key)));
+  return (
+    COMPUTES.has(wordsOf(tool.name)[0] ?? '') &&
+    !names.some((name) => KEPT_THING.test(name)) &&
+    !anyWriteSign(tool)
+  );
 }
 
 export function markReadOnly(tool: Tool): Fix {

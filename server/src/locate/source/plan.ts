@@ -2,6 +2,7 @@
 import escapeRegExp from 'escape-string-regexp';
 import type { Operation, TextEdit } from '../../formats/finding.ts';
 import { member, toPath, toPointer, type Json } from '../../formats/json.ts';
+import { addAnnotations } from './add-annotations.ts';
 import { addDescription } from './add-description.ts';
 import { plainKey } from './fields.ts';
 import { contains, lastName, type List, type Node, type Place, type Rec } from './model.ts';
@@ -145,6 +146,10 @@ function add({ spot, rest }: Reach, value: Json): Draft | undefined {
     (inner, step) => (step === '-' ? [inner] : { [step]: inner }),
     value,
   );
+  if (key === 'annotations' && spot.declaration && spot.declaration.site.module.language !== 'javascript') {
+    const addition = addAnnotations(spot.declaration, nested);
+    if (addition) return addition;
+  }
   const { node } = spot;
   if (
     node?.kind === 'call' &&
