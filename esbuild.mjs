@@ -25,6 +25,25 @@ const lazyClientParts = {
   },
 };
 
+// esbuild makes a chunk for each set of importers, and Node takes a third of a millisecond to load one.
+// If every lazy part imports all that a command starts with, that is one chunk in place of dozens.
+const STARTUP = ['jobs/lint', 'jobs/run-job', 'jobs/render', 'workspace/find-files'].map((name) =>
+  join(import.meta.dirname, 'server/src', `${name}.ts`),
+);
+const oneStartupChunk = {
+  name: 'one-startup-chunk',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^\..*\.ts$/ }, ({ kind, path, resolveDir }) =>
+      kind === 'dynamic-import' ? { path: join(resolveDir, path), suffix: '?lazy' } : undefined,
+    );
+    onLoad({ filter: /\.ts$/ }, ({ path, suffix }) => {
+      if (suffix !== '?lazy') return undefined;
+      const imports = STARTUP.map((file) => `import ${JSON.stringify(file)};`).join('');
+      return { contents: `${imports}export * from ${JSON.stringify(path)};` };
+    });
+  },
+};
+
 await rm(new URL('dist', import.meta.url), { recursive: true, force: true });
 await Promise.all([
   // Split, so that a command loads only the code that it runs.
@@ -40,6 +59,7 @@ await Promise.all([
     chunkNames: 'chunks/[name]-[hash]',
     format: 'esm',
     splitting: true,
+    plugins: [oneStartupChunk],
     // Libraries written as CommonJS expect these two.
     define: { __filename: 'import.meta.filename' },
     banner: {
