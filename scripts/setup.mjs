@@ -13,7 +13,7 @@ export function node(args, options) {
 }
 
 /** npm's own script is run by Node, since `npm` is no executable on Windows. */
-export function npm(...args) {
+function npm(...args) {
   if (!process.env.npm_execpath) throw new Error('Run this script through npm: npm start or npm test.');
   return node([process.env.npm_execpath, ...args]);
 }

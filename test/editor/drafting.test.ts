@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, inject, test } from 'vitest';
 import { jsonLines, trial } from '../drafting/support.ts';
 import { startEditor } from './support/code-server.ts';
-import { copyOfExample, scratchWithLibraries } from './support/folders.ts';
-import { packageExtension, remove } from './support/vsix.ts';
+import { copyOfExample, scratchWithLibraries, SCRIPTED_MODEL } from './support/folders.ts';
+import { remove } from './support/vsix.ts';
 import { openWindow } from './support/window.ts';
 
 const programs = inject('programs');
@@ -31,8 +31,7 @@ describe.skipIf(programs.missing)('drafting in VS Code', () => {
       join(example, 'seen.trace.jsonl'),
       jsonLines(trial('Close A-7', calls, 'I have closed it.')),
     );
-    const model = packageExtension(scratch, join(import.meta.dirname, 'fixtures/scripted-model'), 'model');
-    editor = await startEditor({ programs, vsix: [inject('vsix'), model] });
+    editor = await startEditor({ programs, installed: [inject('extension'), SCRIPTED_MODEL] });
     window = await openWindow(editor, example);
     ({ page, inspector } = window);
   });

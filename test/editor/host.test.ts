@@ -10,7 +10,7 @@ test.skipIf(programs.missing)('the host suite passes in code-server', { timeout:
   const scratch = scratchWithLibraries();
   onTestFinished(() => remove(scratch));
   const harness = await buildHarness(scratch);
-  const editor = await startEditor({ programs, vsix: inject('vsix'), env: harness.env });
+  const editor = await startEditor({ programs, installed: [inject('extension')], env: harness.env });
   onTestFinished(() => editor.stop(), 60_000);
 
   const remote = `vscode-remote://${new URL(editor.url).host}`;

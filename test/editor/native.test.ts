@@ -90,7 +90,7 @@ describe.skipIf(programs.missing)("the editor's own views", () => {
       'testing.automaticallyOpenTestResults': 'neverOpen',
       'testing.followRunningTest': false,
     };
-    editor = await startEditor({ programs, vsix: inject('vsix'), trust: true, settings });
+    editor = await startEditor({ programs, installed: [inject('extension')], trust: true, settings });
     window = await openWindow(editor, workspace);
     ({ page } = window);
   });

@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { afterAll, beforeAll, beforeEach, describe, expect, inject, test } from 'vitest';
 import { startEditor } from './support/code-server.ts';
-import { copyOfExample, scratchWithLibraries } from './support/folders.ts';
+import { copyOfExample, scratchWithLibraries, SCRIPTED_MODEL } from './support/folders.ts';
 import { processes } from './support/processes.ts';
-import { packageExtension, remove } from './support/vsix.ts';
+import { remove } from './support/vsix.ts';
 import { openWindow } from './support/window.ts';
 
 const programs = inject('programs');
@@ -38,11 +38,15 @@ describe.skipIf(programs.missing)('with a model in VS Code', () => {
     example = copyOfExample(scratch);
     rmSync(join(example, 'mcp-assay'), { recursive: true, force: true });
     silentLog = join(scratch, 'silent.log');
-    const model = packageExtension(scratch, join(import.meta.dirname, 'fixtures/scripted-model'), 'model');
     // No request is sent, but one would stay on this machine.
     const provider = { ANTHROPIC_BASE_URL: 'http://127.0.0.1:1', ANTHROPIC_API_KEY: '', EVAL_MODELS: '' };
     const env = { SILENT_MODEL_LOG: silentLog, ...provider };
-    editor = await startEditor({ programs, vsix: [inject('vsix'), model], trust: true, env });
+    editor = await startEditor({
+      programs,
+      installed: [inject('extension'), SCRIPTED_MODEL],
+      trust: true,
+      env,
+    });
     window = await openWindow(editor, example);
     ({ page, inspector } = window);
   });

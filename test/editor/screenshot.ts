@@ -1,7 +1,7 @@
 // npm run screenshot: takes the README's pictures in a real editor, on the example.
 import { join } from 'node:path';
-import { startEditor } from './support/code-server.ts';
-import { copyOfExample, scratchWithLibraries } from './support/folders.ts';
+import { installExtension, startEditor } from './support/code-server.ts';
+import { copyOfExample, scratchWithLibraries, SCRIPTED_MODEL } from './support/folders.ts';
 import { findPrograms } from './support/programs.ts';
 import { packageExtension, projectRoot, remove } from './support/vsix.ts';
 import { openWindow } from './support/window.ts';
@@ -9,14 +9,9 @@ import { openWindow } from './support/window.ts';
 const programs = findPrograms();
 if (programs.missing) throw new Error(programs.missing);
 const scratch = scratchWithLibraries();
-const settings = {
-  'editor.minimap.enabled': false,
-  'editor.fontSize': 13,
-  'editor.wordWrap': 'on',
-  'editor.stickyScroll.enabled': false,
-};
-const model = packageExtension(scratch, join(import.meta.dirname, 'fixtures/scripted-model'), 'model');
-const editor = await startEditor({ programs, vsix: [packageExtension(scratch), model], settings });
+const settings = { 'editor.fontSize': 13, 'editor.wordWrap': 'on', 'breadcrumbs.enabled': true };
+const installed = [installExtension(programs, packageExtension(scratch), scratch), SCRIPTED_MODEL];
+const editor = await startEditor({ programs, installed, settings });
 try {
   const window = await openWindow(editor, copyOfExample(scratch), { viewport: { width: 1440, height: 900 } });
   const { page, inspector } = window;

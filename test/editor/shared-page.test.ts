@@ -3,11 +3,11 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { chromium } from 'playwright-core';
 import { expect, inject, onTestFinished, test } from 'vitest';
 import { render } from '../../server/src/jobs/render.ts';
 import { exampleReports, finding, findingsReport, HOSTILE } from '../report/support.ts';
 import { projectRoot, workspace } from '../support/cli.ts';
+import { launchBrowser } from './support/browser.ts';
 import { seriousViolations } from './support/page.ts';
 
 const programs = inject('programs');
@@ -25,7 +25,7 @@ function packedCli() {
 }
 
 async function open(file) {
-  const browser = await chromium.launch({ executablePath: programs.browser, args: ['--disable-gpu'] });
+  const browser = await launchBrowser(programs.browser);
   onTestFinished(() => browser.close());
   const page = await browser.newPage({ viewport: { width: 960, height: 640 } });
   const faults = [];

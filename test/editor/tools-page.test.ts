@@ -5,7 +5,7 @@ import { seriousViolations } from './support/page.ts';
 import { openTools } from './support/tools-page.ts';
 
 const programs = inject('programs');
-const PATIENCE = { timeout: 15_000, interval: 25 };
+const PATIENCE = { interval: 25 };
 const eventually = (read) => expect.poll(read, PATIENCE);
 
 describe.skipIf(programs.missing)('the Tools screen', () => {

@@ -28,7 +28,7 @@ describe.skipIf(programs.missing)('the Tools screen in VS Code', () => {
   beforeAll(async () => {
     scratch = scratchWithLibraries();
     example = copyOfExample(scratch);
-    editor = await startEditor({ programs, vsix: inject('vsix') });
+    editor = await startEditor({ programs, installed: [inject('extension')] });
     window = await openWindow(editor, example);
     ({ page, inspector } = window);
   });

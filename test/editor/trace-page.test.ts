@@ -45,7 +45,6 @@ describe.skipIf(programs.missing)('the Trace screen', () => {
   beforeAll(async () => {
     view = await openPage({ programs });
     ({ page } = view);
-    page.setDefaultTimeout(15_000);
   });
   afterAll(() => view.close());
 

@@ -2,9 +2,11 @@
 import { appendFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, describe, expect, inject, test } from 'vitest';
+import { REQUEST } from '../import/support.ts';
 import { startEditor } from './support/code-server.ts';
 import { copyOfNotes, scratchWithLibraries, writeJson } from './support/folders.ts';
 import { seriousViolations } from './support/page.ts';
+import { SESSIONS } from './support/sessions.ts';
 import { remove } from './support/vsix.ts';
 import { openWindow } from './support/window.ts';
 
@@ -90,7 +92,7 @@ describe.skipIf(programs.missing)('a trace in VS Code', () => {
     const expected = { calls: [{ tool: 'drop_note', arguments: { id: 7 } }] };
     writeJson(join(folder, 'drop.case.json'), { case_id: 'drop', request: CASSETTE[0].request, expected });
     for (const name of ['kept', 'later']) writeFileSync(join(folder, `${name}.trace.jsonl`), '');
-    editor = await startEditor({ programs, vsix: inject('vsix') });
+    editor = await startEditor({ programs, installed: [inject('extension')] });
     window = await openWindow(editor, folder);
     ({ page, inspector: view } = window);
   });
@@ -183,5 +185,25 @@ describe.skipIf(programs.missing)('a trace in VS Code', () => {
     await event('<img src=x> Dropped.').waitFor();
     expect(await view.locator('img, b').count()).toBe(0);
     expect(await seriousViolations(view)).toEqual([]);
+  });
+
+  test('opens from an example in an import of transcripts', async () => {
+    await closeAll();
+    mkdirSync(join(folder, '.mcp-assay/recordings'));
+    writeFileSync(join(folder, '.mcp-assay/recordings/a.jsonl'), SESSIONS);
+    await window.command('MCP Assay: Import Transcripts');
+    await window.row('.quick-input-list', 'recordings').click();
+    await view.getByText('21 calls of 5 tools').waitFor();
+    await view.getByRole('button', { name: 'an empty result' }).first().click();
+    const counts = () =>
+      Promise.all(
+        page.frames().map((frame) =>
+          frame
+            .getByText(REQUEST)
+            .count()
+            .catch(() => 0),
+        ),
+      );
+    await expect.poll(async () => (await counts()).some(Boolean)).toBe(true);
   });
 });

@@ -58,7 +58,7 @@ describe.skipIf(programs.missing)('in VS Code', () => {
     mkdirSync(blank);
     const workspace = join(scratch, 'all.code-workspace');
     writeJson(workspace, { folders: [notes, example, blank].map((path) => ({ path })) });
-    editor = await startEditor({ programs, vsix: inject('vsix'), trust: true });
+    editor = await startEditor({ programs, installed: [inject('extension')], trust: true });
     window = await openWindow(editor, workspace);
     ({ page, inspector } = window);
   });

@@ -63,7 +63,7 @@ test('the split covers each case once and evenly, in whatever order they come', 
   );
 });
 
-test('merged shards are the unsharded run, live and in any replay', { timeout: 120_000 }, async () => {
+test('merged shards are the unsharded run, live and in any replay', async () => {
   const { root, live, command } = await project({ cases: CASES, moves: MOVES, config: PRICED });
   const whole = (await live(['--repeat', '2', '--max-cost', '0.3'])).json();
   expect(new Set(whole.findings.map(({ rule }) => rule)).size).toBeGreaterThan(3);

@@ -1,9 +1,9 @@
 import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { chromium } from 'playwright-core';
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { killTree } from '../../../server/src/mcp/process-tree.ts';
+import { launchBrowser } from './browser.ts';
 import { remove, scratchFolder } from './vsix.ts';
 
 const LOOPBACK_ONLY = ['unshare', '-rn', 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh'];
@@ -23,26 +23,53 @@ const QUIET_SETTINGS = {
   'remote.autoForwardPorts': false,
   'security.workspace.trust.startupPrompt': 'never',
   'typescript.disableAutomaticTypeAcquisition': true,
+  // What costs time and shows nothing of the extension.
+  'typescript.tsserver.useSyntaxServer': 'always',
+  'workbench.reduceMotion': 'on',
+  'editor.cursorBlinking': 'solid',
+  'editor.minimap.enabled': false,
+  'editor.stickyScroll.enabled': false,
+  'breadcrumbs.enabled': false,
 };
 
-/** A real VS Code with the .vsix installed, in a throwaway profile, and a browser to show it. */
-export async function startEditor({ programs, vsix, trust = false, settings = {}, env = {} }) {
-  const home = scratchFolder();
+/** The command line and environment of a code-server that keeps everything under `home`. */
+function profileIn(home, programs, env = {}) {
   const extensions = join(home, 'extensions');
-  const code = [
-    ...programs.codeServer,
-    '--user-data-dir',
-    join(home, 'data'),
-    '--extensions-dir',
+  return {
     extensions,
-  ];
-  const options = {
-    env: { ...process.env, XDG_CONFIG_HOME: home, XDG_DATA_HOME: home, EXTENSIONS_GALLERY: '{}', ...env },
+    code: [...programs.codeServer, '--user-data-dir', join(home, 'data'), '--extensions-dir', extensions],
+    options: {
+      env: { ...process.env, XDG_CONFIG_HOME: home, XDG_DATA_HOME: home, EXTENSIONS_GALLERY: '{}', ...env },
+    },
   };
+}
+
+/** Installs a .vsix under `home` as a user would, and returns the extension's folder. */
+export function installExtension(programs, vsix, home) {
+  const { extensions, code, options } = profileIn(home, programs);
+  execFileSync(code[0], [...code.slice(1), '--install-extension', vsix], options);
+  const [{ relativeLocation }] = JSON.parse(readFileSync(join(extensions, 'extensions.json'), 'utf8'));
+  return join(extensions, relativeLocation);
+}
+
+/**
+ * A real VS Code in a throwaway profile, and a browser to show it. It has the `vsix` installed, or else
+ * a copy of each folder in `installed`.
+ */
+export async function startEditor({
+  programs,
+  vsix,
+  installed = [],
+  trust = false,
+  settings = {},
+  env = {},
+}) {
+  const home = scratchFolder();
+  const { extensions, code, options } = profileIn(home, programs, env);
   mkdirSync(join(home, 'data/User'), { recursive: true });
   writeFileSync(join(home, 'data/User/settings.json'), JSON.stringify({ ...QUIET_SETTINGS, ...settings }));
-  const installs = [vsix ?? []].flat().flatMap((file) => ['--install-extension', file]);
-  if (vsix) execFileSync(code[0], [...code.slice(1), ...installs], options);
+  if (vsix) installExtension(programs, vsix, home);
+  for (const folder of installed) cpSync(folder, join(extensions, basename(folder)), { recursive: true });
 
   const isolated =
     spawnSync(LOOPBACK_ONLY[0], [...LOOPBACK_ONLY.slice(1), 'nsenter', '--version']).status === 0;
@@ -53,10 +80,9 @@ export async function startEditor({ programs, vsix, trust = false, settings = {}
   const kill = () => killTree({ pid: server.pid });
   process.once('exit', kill);
   const url = await addressOf(server);
-  const browser = await chromium.launch({
-    executablePath: isolated ? browserBeside(server.pid, programs.browser, home) : programs.browser,
-    args: ['--disable-gpu', '--disable-quic'],
-  });
+  const browser = await launchBrowser(
+    isolated ? browserBeside(server.pid, programs.browser, home) : programs.browser,
+  );
   return {
     url,
     browser,

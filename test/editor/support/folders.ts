@@ -21,3 +21,6 @@ export const copyOfExample = (scratch, name?) => copyOf('examples/issue-tracker'
 export const copyOfNotes = (scratch, name?) => copyOf('test/editor/fixtures/notes', scratch, name);
 
 export const writeJson = (file, value) => writeFileSync(file, JSON.stringify(value, null, 2));
+
+/** An extension that offers scripted models as the editor's own. */
+export const SCRIPTED_MODEL = join(projectRoot, 'test/editor/fixtures/scripted-model');

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import axe from 'axe-core';
-import { chromium } from 'playwright-core';
+import { launchBrowser } from './browser.ts';
 import { findPrograms } from './programs.ts';
 import { loadThemes } from './themes.ts';
 import { projectRoot } from './vsix.ts';
@@ -42,7 +42,7 @@ export async function openPage({
   onMessage,
 } = {}) {
   const themes = await loadThemes(programs);
-  const browser = await chromium.launch({ executablePath: programs.browser, args: ['--disable-gpu'] });
+  const browser = await launchBrowser(programs.browser);
   const page = await browser.newPage({ viewport: { width, height } });
   const [sent, errors] = [[], []];
   page.on('pageerror', (error) => errors.push(error.stack));

@@ -26,3 +26,13 @@ export function findPrograms() {
   // Not bin/code-server: that script takes Node from the PATH, and under Node 20 no extension activates.
   return { browser, codeServer: [join(prefix, 'bin/node'), entry] };
 }
+
+/** Hands the programs to a project's tests, which are skipped if one is missing. */
+export function providePrograms(project) {
+  const programs = findPrograms();
+  if (programs.missing && process.env.CI)
+    throw new Error(`CI must run the editor tests. ${programs.missing}`);
+  if (programs.missing) console.warn(`The ${project.name} tests are skipped. ${programs.missing}`);
+  project.provide('programs', programs);
+  return programs;
+}

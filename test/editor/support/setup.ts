@@ -1,13 +1,13 @@
-import { findPrograms } from './programs.ts';
+import { installExtension } from './code-server.ts';
+import { providePrograms } from './programs.ts';
 import { packageExtension, remove, scratchFolder } from './vsix.ts';
 
+/** Packages the .vsix and installs it once for all of a project's files. */
 export default function setup(project) {
-  const programs = findPrograms();
-  if (programs.missing && process.env.CI)
-    throw new Error(`CI must run the editor tests. ${programs.missing}`);
-  if (programs.missing) console.warn(`The editor tests are skipped. ${programs.missing}`);
+  const programs = providePrograms(project);
   const folder = scratchFolder();
-  project.provide('programs', programs);
-  project.provide('vsix', packageExtension(folder));
+  const vsix = packageExtension(folder);
+  project.provide('vsix', vsix);
+  if (!programs.missing) project.provide('extension', installExtension(programs, vsix, folder));
   return () => remove(folder);
 }

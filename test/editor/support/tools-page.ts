@@ -31,7 +31,6 @@ export async function openTools(options = {}) {
     post(own({ type: 'reply', ticket: message.ticket, value }));
   }
   const view = await openPage({ ...options, onMessage });
-  view.page.setDefaultTimeout(15_000);
   await post({ type: 'navigate', to: { screen: 'tools' } });
 
   return {

@@ -10,14 +10,10 @@ export const scratchFolder = () => realpathSync(mkdtempSync(join(tmpdir(), 'assa
 export const remove = (folder) => rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
 
 /** As `npm run package` does it, which also rebuilds dist/. */
-export function packageExtension(folder, source = projectRoot, name = 'mcp-assay') {
-  const vsix = join(folder, `${name}.vsix`);
+export function packageExtension(folder) {
+  const vsix = join(folder, 'mcp-assay.vsix');
   const [, ...args] = manifest.scripts.package.split(' ');
   const vsce = join(projectRoot, 'node_modules/@vscode/vsce/vsce');
-  execFileSync(
-    process.execPath,
-    [vsce, ...args, ...(source === projectRoot ? [] : ['--skip-license']), '--out', vsix],
-    { cwd: source, stdio: 'pipe' },
-  );
+  execFileSync(process.execPath, [vsce, ...args, '--out', vsix], { cwd: projectRoot, stdio: 'pipe' });
   return vsix;
 }

@@ -24,7 +24,8 @@ test('a place that is called intact holds the same lines, whatever was edited', 
       const before = at(line, Math.min(line + more, checked.length));
       const { location, intact } = follow(before, checked.join('\n'), now.join('\n'));
       const held = now.slice(location.line - 1, location.end_line);
-      if (intact) expect(held).toEqual(checked.slice(before.line - 1, before.end_line));
+      if (!intact) return;
+      expect(held).toEqual(checked.slice(before.line - 1, before.end_line));
     }),
   );
 });
