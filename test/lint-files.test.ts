@@ -43,7 +43,10 @@ test.each([
   ['[1, 2]', 'Not a catalog: the array holds no tools.'],
   ['{"tools": {}}', 'tools.json:1:2: "tools" must be an array.'],
   ['{"jsonrpc": "2.0", "error": {}}', 'the response holds an error'],
-  ['{"format": "mcp-assay.catalog/2", "tools": []}', 'tools.json:1:12: The format is "mcp-assay.catalog/2"'],
+  [
+    '{"format": "mcp-assay.catalog/2", "tools": []}',
+    'tools.json:1:12: The file has the format "mcp-assay.catalog/2"',
+  ],
   [`[${'{},'.repeat(20_001)}]`, 'tools.json lists more tools than the limit of 20,000.'],
   [`[${'['.repeat(300)}${']'.repeat(300)}]`, 'tools.json is nested deeper than the limit'],
   [`{"a": ${'['.repeat(100_000)}`, 'tools.json is nested deeper than the limit'],

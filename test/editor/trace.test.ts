@@ -169,7 +169,7 @@ describe.skipIf(programs.missing)('a trace in VS Code', () => {
 
   test('of a newer format is refused by name', async () => {
     await openFromExplorer('later.trace.jsonl', '{"type":"started","format":"mcp-assay.trace/99"}\n');
-    await view.getByText('has the format mcp-assay.trace/99').waitFor();
+    await view.getByText('has the format "mcp-assay.trace/99"').waitFor();
   });
 
   test('from a cassette shows expected against actual, and the ledger', async () => {

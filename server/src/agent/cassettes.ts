@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { InputError } from '../formats/errors.ts';
 import { parseObject } from '../formats/json.ts';
 import { FORMATS, SHARED_FOLDER } from '../formats/names.ts';
+import { otherFormat } from '../formats/other-format.ts';
 import { TrialEvent, type TrialStart } from '../formats/trial.ts';
-import { clip } from '../formats/words.ts';
 import { readText, workspacePath } from '../workspace/files.ts';
 import { localPath, makeLocalPart } from '../workspace/local-folder.ts';
 import { writeText } from '../workspace/write.ts';
@@ -81,9 +81,10 @@ export class Cassettes {
       throw new InputError(`${file}:${line}: ${cause} Remove the cassette, or record it again in live mode.`);
     };
     const lines = this.paths.restoreIn(await readText(path, file)).split('\n');
-    const format = parseObject(lines[0]!)?.format;
+    const first = lines.find((line) => line.trim() !== '') ?? refuse(1, 'The file is empty.');
+    const format = parseObject(first)?.format;
     if (typeof format === 'string' && format !== FORMATS.cassette)
-      refuse(1, `The format is "${clip(format, 80)}", and this version reads "${FORMATS.cassette}".`);
+      throw new InputError(`${file} ${otherFormat(format, [FORMATS.cassette])}`);
     const events = lines.flatMap((line, index) => {
       if (line.trim() === '') return [];
       return parseEvent(line) ?? refuse(index + 1, `This is no event of the format ${FORMATS.cassette}.`);

@@ -72,7 +72,8 @@ function redactBody({ type, ...rest }: EventBody, redactor: Redactor): EventBody
 }
 
 export function failure(error: unknown): JobResult<never> {
-  const isOurs = !(error instanceof InputError);
+  // A refusal by the system names its path and cause, and is no fault of ours.
+  const isOurs = !(error instanceof InputError || (error instanceof Error && 'syscall' in error));
   const detail = isOurs && error instanceof Error ? error.stack : undefined;
   return {
     exitCode: EXIT.badInput,

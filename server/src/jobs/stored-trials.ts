@@ -92,6 +92,7 @@ async function* recordsOf(
     if (error instanceof InputError) throw error;
     throw new InputError(`Cannot read ${file}: ${causeOf(error)}.`);
   }
+  if (!kind) throw new InputError(`${file} is empty.`);
 }
 
 /** Those with this number or of this case. With no name, all. */

@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import type { Config } from '../formats/config.ts';
+import { InputError } from '../formats/errors.ts';
+import { member } from '../formats/json.ts';
 import { CONFIG_FILE } from '../formats/names.ts';
 import { readText, readTextIfPresent, workspacePath } from './files.ts';
 
@@ -10,10 +12,15 @@ export async function loadConfig(root: string, configFile?: string): Promise<Con
   const shownAs = workspacePath(root, file);
   const text = await (configFile ? readText : readTextIfPresent)(file, shownAs);
   if (text === undefined) return {};
-  const [{ Config: shape }, { parseAs }] = await Promise.all([
+  const [{ Config: shape }, { parseAs }, { JsoncFile }] = await Promise.all([
     import('../formats/config.ts'),
     import('../locate/shape.ts'),
+    import('../locate/jsonc.ts'),
   ]);
+  // A newer file may have keys that we do not know, so its version is the fault to name.
+  const version = member(new JsoncFile(shownAs, text).strictValue(), 'version');
+  if (typeof version === 'number' && version > 1)
+    throw new InputError(`${shownAs} has version ${version}. Only version 1 can be read. Update MCP Assay.`);
   return parseAs(shape, shownAs, text);
 }
 

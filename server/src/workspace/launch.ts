@@ -1,7 +1,6 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { unescape } from 'node:querystring';
-import { parseEnv } from 'node:util';
 import { InputError } from '../formats/errors.ts';
 import type { HttpLaunch, StdioLaunch } from '../formats/target.ts';
 import { readText, workspacePath } from './files.ts';
@@ -27,7 +26,9 @@ export function environmentWith(...layers: Record<string, string | null>[]): Var
 export async function readEnvFiles(root: string, files: readonly string[] = []): Promise<Variables> {
   const variables: Variables = {};
   for (const file of files.map((name) => resolve(root, name))) {
-    Object.assign(variables, parseEnv(await readText(file, workspacePath(root, file))));
+    // Node's own parser loses the variable that follows a line of spaces.
+    const { parse } = (await import('dotenv')).default;
+    Object.assign(variables, parse(await readText(file, workspacePath(root, file))));
   }
   return variables;
 }
@@ -46,7 +47,7 @@ export function parseHeaders(lines: readonly string[] = []): Variables {
 export function stdioLaunch(words: readonly string[], cwd: string, env: Variables): StdioLaunch {
   const [command, ...args] = words;
   if (!command) throw new InputError("The server's command is empty.");
-  if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
+  if (!existsSync(cwd) || !statSync(cwd).isDirectory()) {
     throw new InputError(`Cannot start the server in ${cwd}: there is no such folder.`);
   }
   return { transport: 'stdio', command, args, cwd, env };

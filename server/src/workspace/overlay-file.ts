@@ -2,8 +2,8 @@ import { resolve } from 'node:path';
 import { InputError } from '../formats/errors.ts';
 import { documentText, member } from '../formats/json.ts';
 import { FORMATS } from '../formats/names.ts';
+import { otherFormat } from '../formats/other-format.ts';
 import { Overlay } from '../formats/overlay.ts';
-import { clip } from '../formats/words.ts';
 import { JsoncFile } from '../locate/jsonc.ts';
 import { parseAs } from '../locate/shape.ts';
 import { readText, readTextIfPresent, workspacePath } from './files.ts';
@@ -15,10 +15,7 @@ export async function readOverlay(root: string, name: string): Promise<Overlay> 
   const value = file.strictValue();
   const format = member(value, 'format');
   if (typeof format === 'string' && format !== FORMATS.overlay)
-    throw file.errorAt(
-      file.locate(['format']),
-      `The format is "${clip(format, 80)}", and this version reads "${FORMATS.overlay}".`,
-    );
+    throw file.errorAt(file.locate(['format']), `The file ${otherFormat(format, [FORMATS.overlay])}`);
   if (member(value, 'tools') === undefined || Array.isArray(member(value, 'tools')))
     throw file.errorAt(
       file.locate(['tools']),

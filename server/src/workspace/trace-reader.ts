@@ -3,7 +3,7 @@ import { InputError } from '../formats/errors.ts';
 import type { JobEvent } from '../formats/events.ts';
 import { isObject } from '../formats/json.ts';
 import { FORMATS } from '../formats/names.ts';
-import { clip } from '../formats/words.ts';
+import { otherFormat } from '../formats/other-format.ts';
 
 const CHUNK_BYTES = 2 ** 20;
 const NEWLINE = 10;
@@ -49,7 +49,7 @@ export function kindOfTrace(start: Buffer, name: string): 'trace' | 'cassette' {
   if (format === FORMATS.cassette) return 'cassette';
   throw new InputError(
     typeof format === 'string'
-      ? `${name} has the format ${clip(format, 80)}. This version of MCP Assay reads ${FORMATS.trace} and ${FORMATS.cassette}.`
+      ? `${name} ${otherFormat(format, [FORMATS.trace, FORMATS.cassette])}`
       : `${name} is not a trace or cassette of MCP Assay: its first line names no format.`,
   );
 }

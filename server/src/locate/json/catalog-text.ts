@@ -3,6 +3,7 @@ import type { Catalog } from '../../formats/catalog.ts';
 import { faultsError } from '../../formats/errors.ts';
 import { isObject, member, valueAt, type Json, type JsonObject, type Path } from '../../formats/json.ts';
 import { FORMATS } from '../../formats/names.ts';
+import { otherFormat } from '../../formats/other-format.ts';
 import { JsoncFile, nearestNode, spanAt, withLikelyCause, type SyntaxFault } from '../jsonc.ts';
 import type { Lines, Span, Unchanged } from '../lines.ts';
 import { LastVersion } from './last-version.ts';
@@ -114,7 +115,7 @@ export class CatalogText {
     const at = (path: Path, message: string): SyntaxFault => ({ message, span: this.wrapperSpan(path) });
     const format = member(root, 'format');
     if (typeof format === 'string' && format.startsWith('mcp-assay.') && format !== FORMATS.catalog) {
-      return at(['format'], `The format is "${format}", and this version reads "${FORMATS.catalog}".`);
+      return at(['format'], `The file ${otherFormat(format, [FORMATS.catalog])}`);
     }
     if (this.list) {
       const { tools } = this.catalog;
