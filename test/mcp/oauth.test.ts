@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import Provider from 'oidc-provider';
 import { expect, test, vi } from 'vitest';
 import { listCatalog } from '../../server/src/mcp/listing.ts';
@@ -14,7 +15,7 @@ const REGISTERED = {
 
 /** An MCP server that takes only tokens which a real authorization server has issued for it. */
 async function protectedServer({ era = 'legacy', style = 'events', registration = true } = {}) {
-  const seen = { grants: [], tokens: new Set(), rejected: new Set(), issuerHeaders: [] };
+  const seen = { grants: [], tokens: new Set(), rejected: new Set(), issuerHeaders: [], refusals: 0 };
   const issuer = await serve(async (request, response) => {
     seen.issuerHeaders.push(request.headers);
     if (!request.url.startsWith('/interaction/')) return provider.callback()(request, response);
@@ -38,6 +39,7 @@ async function protectedServer({ era = 'legacy', style = 'events', registration 
       seen.tokens.add(token);
       return handler(request, response);
     }
+    seen.refusals++;
     response
       .writeHead(401, {
         'www-authenticate': `Bearer resource_metadata="${origin}/.well-known/oauth-protected-resource"`,
@@ -118,6 +120,17 @@ test.each([
   expect(pages).toHaveLength(1);
   for (const token of seen.tokens)
     expect(JSON.stringify([first.events, refreshed.events])).not.toContain(token);
+});
+
+test('a request made while the user signs in waits for the token', async () => {
+  const { url, seen } = await protectedServer();
+  let refusedBefore;
+  const { host } = user(() => {
+    refusedBefore = seen.refusals;
+    return sleep(1200); // After a second without a reply, `initialize` is sent too.
+  });
+  expect((await withConnector(http(url), countTools, { host })).value).toBe(1);
+  expect([seen.refusals, seen.grants.length]).toEqual([refusedBefore, 1]);
 });
 
 test("a pre-registered client signs in, and the server's own headers stay away from the issuer", async () => {

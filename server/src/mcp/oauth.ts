@@ -37,6 +37,8 @@ export class SignIn implements AuthProvider {
   }
 
   async token(): Promise<string | undefined> {
+    // Sent with the old token, a request could be refused just after the sign-in, and set off another.
+    await this.attempt?.catch(() => {});
     return (await this.credentials).tokens()?.access_token;
   }
 
