@@ -165,7 +165,7 @@ describe('init', () => {
     expect(ids).toContain('repeats-play');
     expect(ids).not.toContain('repeats-count');
     expect(stderr).toMatch(
-      /No cases for delete_all and lookup: Not marked read-only[^]*Left out the case "repeats-count"/,
+      /No cases for delete_all: Not marked read-only, and seems to write.*\nNo cases for lookup: Not marked read-only\.[^]*Left out the case "repeats-count"/,
     );
     expect(['save', 'lookup', 'delete_all'].filter((tool) => calledTools(cwd).has(tool))).toEqual([]);
     expect(existsSync(join(cwd, MANIFEST))).toBe(false);

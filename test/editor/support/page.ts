@@ -15,8 +15,10 @@ const html = (view) => `<!doctype html><html lang="en"><head><meta charset="utf-
 /** What axe-core rates serious or critical, in a page or a webview's frame. */
 export async function seriousViolations(within) {
   const root = within.locator('html');
-  await root.evaluate(`${axe.source};0`);
-  const { violations } = await root.evaluate(() => window.axe.run(document));
+  if (await root.evaluate(() => !window.axe)) await root.evaluate(`${axe.source};0`);
+  const violations = await root.evaluate(() =>
+    window.axe.run(document, { resultTypes: ['violations'] }).then((all) => all.violations),
+  );
   return violations
     .filter(({ impact }) => ['serious', 'critical'].includes(impact))
     .flatMap(({ id, nodes }) =>
