@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { ShownCatalog } from '../../../../server/src/formats/inspector/shell.ts';
 import { member } from '../../../../server/src/formats/json.ts';
-import { count } from '../../../../server/src/formats/words.ts';
+import { count, figure } from '../../../../server/src/formats/words.ts';
 import { Button } from '../../controls/button.tsx';
 import { navigate, useKept } from '../../state.ts';
 import { Meter } from './meter.tsx';
@@ -22,7 +22,7 @@ export function ContextWindow({ catalog, tokens }: ShownCatalog): VNode | null {
   if (tools.length === 0) return null;
   const sum = (some: typeof tools): number => some.reduce((total, { size }) => total + size, 0);
   const [total, rest] = [sum(tools), tools.slice(shown)];
-  const figure = (size: number): string => `${figure(size)} · ${Math.round((100 * size) / total)}%`;
+  const withShare = (size: number): string => `${figure(size)} · ${Math.round((100 * size) / total)}%`;
   return (
     <section aria-label="Context window">
       <h2>Context window</h2>
@@ -38,7 +38,7 @@ export function ContextWindow({ catalog, tokens }: ShownCatalog): VNode | null {
               {name}
             </Button>
             <Meter share={size / tools[0]!.size} />
-            <span class="muted">{figure(size)}</span>
+            <span class="muted">{withShare(size)}</span>
           </li>
         ))}
         {rest.length > 0 && (
@@ -47,7 +47,7 @@ export function ContextWindow({ catalog, tokens }: ShownCatalog): VNode | null {
               {count(rest.length, 'more tool')}
             </Button>
             <span />
-            <span class="muted">{figure(sum(rest))}</span>
+            <span class="muted">{withShare(sum(rest))}</span>
           </li>
         )}
       </ul>
