@@ -104,10 +104,7 @@ async function performAndReport(run: Run, parts: RunParts): Promise<Omit<Measure
     ...(stopped && { status: 'failed', message: stopped.error }),
   });
   if (stopped) return { ...stopped, report };
-  const exitCode = runExitCode(report);
-  const isOnlyUnreached =
-    run.startFailure && exitCode === EXIT.failed && report.summary.outcomes.failed === 0;
-  return { exitCode: isOnlyUnreached ? EXIT.unreachable : exitCode, report };
+  return { exitCode: runExitCode(report), report };
 }
 
 async function perform(run: Run): Promise<void> {

@@ -3,9 +3,9 @@ import manifest from '../../../package.json' with { type: 'json' };
 import { EXIT } from '../formats/errors.ts';
 import type { Finding } from '../formats/finding.ts';
 import { groupBy } from '../formats/lists.ts';
+import { isUnreached } from '../formats/origin.ts';
 import { headline } from './findings-text.ts';
 import { pathIn, verdictWord, type Judged, type Repository, type Test } from './kind.ts';
-import { isUnreached } from './kinds/findings.ts';
 import { printable } from './printable.ts';
 
 const ELEMENTS = { failed: 'failure', errored: 'error', skipped: 'skipped' } as const;

@@ -1,4 +1,5 @@
 import { EXIT, type ExitCode } from '../formats/errors.ts';
+import { isUnreached } from '../formats/origin.ts';
 import type { RunReason } from '../formats/run-reasons.ts';
 import type { RunReport, TrialReport } from '../formats/run-report.ts';
 
@@ -15,7 +16,7 @@ export function runExitCode(report: RunReport): ExitCode {
   const { passed, failed, invalid, infrastructure } = summary.outcomes;
   if (failed > 0) return EXIT.failed;
   if (invalid > 0) return EXIT.badInput;
-  if (infrastructure > 0) return EXIT.unreachable;
+  if (infrastructure > 0 || findings.some(isUnreached)) return EXIT.unreachable;
   const measured =
     passed > 0 || (environment.mode === 'dry' && trials.some(({ reason }) => reason === 'dry-run'));
   const isSound =

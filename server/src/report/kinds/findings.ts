@@ -1,16 +1,11 @@
 import picocolors from 'picocolors';
 import { EXIT, type ExitCode } from '../../formats/errors.ts';
 import type { Finding, FindingsReport } from '../../formats/finding.ts';
-import { START_FAILED } from '../../formats/names.ts';
+import { isUnreached } from '../../formats/origin.ts';
 import { verdictWord, type Kind, type Test } from '../kind.ts';
 import { findingsTable, notMeasuredBlocks, plain } from '../markdown.ts';
 import { shareableFinding, withoutPayloads } from '../shareable.ts';
 import { reportText, summaryLine } from '../summary-text.ts';
-
-/** Trying again may reach a server, but will not mend a build. */
-export function isUnreached({ rule, cause }: Finding): boolean {
-  return rule === START_FAILED && cause !== 'build';
-}
 
 export function findingsExitCode({ findings }: { findings: Finding[] }): ExitCode {
   if (findings.some(isUnreached)) return EXIT.unreachable;

@@ -1,4 +1,3 @@
-import { EXIT } from '../../formats/errors.ts';
 import { isSevere } from '../../formats/run-reasons.ts';
 import type { RunReport, TrialReport } from '../../formats/run-report.ts';
 import { linesOf, type AlertRule, type Kind, type Test } from '../kind.ts';
@@ -7,7 +6,6 @@ import { caveatsOf, statusText, stepsText, summaryText, verdictOf } from '../run
 import { runText } from '../run-text.ts';
 import { isUnmeasured, runExitCode } from '../run-verdict.ts';
 import { withoutPayloads } from '../shareable.ts';
-import { isUnreached } from './findings.ts';
 
 const FAILED: AlertRule = {
   id: 'run/failed',
@@ -53,11 +51,7 @@ function shared(report: RunReport): RunReport {
 }
 
 export const kind: Kind<RunReport> = {
-  exitCode(report) {
-    const exitCode = runExitCode(report);
-    const isOnlyUnreached = report.summary.outcomes.failed === 0 && report.findings.some(isUnreached);
-    return exitCode === EXIT.failed && isOnlyUnreached ? EXIT.unreachable : exitCode;
-  },
+  exitCode: runExitCode,
   text: runText,
   markdown: (report) => runMarkdown(shared(report)),
   outline(whole) {
