@@ -55,7 +55,7 @@ const outputsIn = (file) =>
     ]),
   );
 
-export const PULL_REQUEST = { pull_request: { number: 7 } };
+const PULL_REQUEST = { pull_request: { number: 7 } };
 
 /** Runs the steps, or `only` some. An uploaded artifact's folder is returned under its name. */
 export async function runAction(

@@ -1,12 +1,12 @@
 // The Test Explorer, lenses, Problems, the status item and the watch, in one window of a real VS Code.
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, beforeEach, describe, expect, inject, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, inject, test } from 'vitest';
 import { startEditor } from './support/code-server.ts';
 import { copyOfExample, copyOfNotes, scratchWithLibraries, writeJson } from './support/folders.ts';
 import { processes } from './support/processes.ts';
 import { remove } from './support/vsix.ts';
-import { openWindow } from './support/window.ts';
+import { openWindow, screenshotFailures } from './support/window.ts';
 
 const programs = inject('programs');
 const eventually = (read) => expect.poll(read, { timeout: 45_000, interval: 100 });
@@ -95,10 +95,7 @@ describe.skipIf(programs.missing)("the editor's own views", () => {
     ({ page } = window);
   });
 
-  beforeEach(({ onTestFailed, task }) => {
-    const path = join('.vscode-test', `${task.name.replace(/\W+/g, '-')}.png`);
-    onTestFailed(() => page.screenshot({ path }));
-  });
+  screenshotFailures(() => page);
 
   afterAll(async () => {
     await editor?.stop();

@@ -2,12 +2,12 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { globSync } from 'tinyglobby';
-import { afterAll, beforeAll, beforeEach, describe, expect, inject, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, inject, test } from 'vitest';
 import { startEditor } from './support/code-server.ts';
 import { copyOfExample, scratchWithLibraries, SCRIPTED_MODEL } from './support/folders.ts';
 import { processes } from './support/processes.ts';
 import { remove } from './support/vsix.ts';
-import { openWindow } from './support/window.ts';
+import { openWindow, screenshotFailures } from './support/window.ts';
 
 const programs = inject('programs');
 const KEY = 'typed-key-0123456789';
@@ -51,10 +51,7 @@ describe.skipIf(programs.missing)('with a model in VS Code', () => {
     ({ page, inspector } = window);
   });
 
-  beforeEach(({ onTestFailed, task }) => {
-    const path = join('.vscode-test', `${task.name.replace(/\W+/g, '-')}.png`);
-    onTestFailed(() => page.screenshot({ path }));
-  });
+  screenshotFailures(() => page);
 
   afterAll(async () => {
     await editor?.stop();

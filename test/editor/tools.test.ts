@@ -1,12 +1,12 @@
 // Manual calls of the example's tools, in a real VS Code with the packaged .vsix.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, beforeEach, describe, expect, inject, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, inject, test } from 'vitest';
 import { startEditor } from './support/code-server.ts';
 import { copyOfExample, scratchWithLibraries } from './support/folders.ts';
 import { processes } from './support/processes.ts';
 import { remove } from './support/vsix.ts';
-import { openWindow } from './support/window.ts';
+import { openWindow, screenshotFailures } from './support/window.ts';
 
 const programs = inject('programs');
 const PATIENCE = { timeout: 45_000, interval: 100 };
@@ -33,10 +33,7 @@ describe.skipIf(programs.missing)('the Tools screen in VS Code', () => {
     ({ page, inspector } = window);
   });
 
-  beforeEach(({ onTestFailed, task }) => {
-    const path = join('.vscode-test', `${task.name.replace(/\W+/g, '-')}.png`);
-    onTestFailed(() => page.screenshot({ path }));
-  });
+  screenshotFailures(() => page);
 
   afterAll(async () => {
     await editor?.stop();

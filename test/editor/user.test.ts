@@ -1,12 +1,12 @@
 // What a user does, in order, in one window of a real VS Code with the packaged .vsix.
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, beforeEach, describe, expect, inject, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, inject, test } from 'vitest';
 import { startEditor } from './support/code-server.ts';
 import { copyOfExample, copyOfNotes, scratchWithLibraries, writeJson } from './support/folders.ts';
 import { processes, stillRunning } from './support/processes.ts';
 import { remove } from './support/vsix.ts';
-import { openWindow } from './support/window.ts';
+import { openWindow, screenshotFailures } from './support/window.ts';
 
 const programs = inject('programs');
 const eventually = (read) => expect.poll(read, { timeout: 45_000, interval: 100 });
@@ -63,10 +63,7 @@ describe.skipIf(programs.missing)('in VS Code', () => {
     ({ page, inspector } = window);
   });
 
-  beforeEach(({ onTestFailed, task }) => {
-    const path = join('.vscode-test', `${task.name.replace(/\W+/g, '-')}.png`);
-    onTestFailed(() => page.screenshot({ path }));
-  });
+  screenshotFailures(() => page);
 
   afterAll(async () => {
     await editor?.stop();

@@ -41,5 +41,5 @@ export async function runCases(probes, server = scripted(), { manifest = {}, fil
   return { ...result, root, events, verdicts: result.report?.cases.map(verdictOf) };
 }
 
-export const verdictOf = ({ passed, reason, not_exercised }) =>
+const verdictOf = ({ passed, reason, not_exercised }) =>
   passed ? (not_exercised ? 'not exercised' : 'pass') : reason;

@@ -20,7 +20,7 @@ export const TRACKER = buildSync({
   write: false,
 }).outputFiles[0].text;
 
-export const TRACKER_CONFIG = {
+const TRACKER_CONFIG = {
   principals: { editor_a: { env: { TRACKER_USER: 'a' } }, guest: { env: { TRACKER_USER: 'guest' } } },
   fixtures: {
     scratch: { disposable: true, env: { TRACKER_DB: '${trialDir}/db.json' }, facts: { DUPLICATE: 'A-7' } },

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { expect } from 'vitest';
 import { Placer } from '../../server/src/jobs/place.ts';
 import { applyPatches } from '../../server/src/locate/apply-edits.ts';
 import { Lines } from '../../server/src/locate/lines.ts';
@@ -87,4 +88,8 @@ export function server(files, served, { command = undefined, launch = undefined 
       return applyPatches(linesOf(edits[0].location.file), [{ ...patch, edits }]).text;
     },
   };
+}
+
+export async function expectPlaces(files, catalog, expected, options?) {
+  expect(await server(files, catalog, options).underlined(...Object.keys(expected))).toEqual(expected);
 }

@@ -11,7 +11,7 @@ import { readPastRun } from '../../../server/src/workspace/past-runs.ts';
 const NAMED_ROUTES = 4;
 const CHANGES = ['worse', 'better', 'unmeasured', 'same'];
 
-export function describe(name: string, report: RunReport): PastRun {
+function describe(name: string, report: RunReport): PastRun {
   const { environment, summary } = report;
   const isGood = runExitCode(report) === EXIT.passed;
   return {

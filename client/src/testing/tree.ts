@@ -22,7 +22,7 @@ export type Leaf = { item: vscode.TestItem; tree: FolderTree } & (
 );
 type LeafOf<Kind> = Leaf & { kind: Kind };
 
-export const LEAVES = new WeakMap<vscode.TestItem, Leaf>();
+const LEAVES = new WeakMap<vscode.TestItem, Leaf>();
 
 export function leavesUnder(item: vscode.TestItem, excluded?: ReadonlySet<vscode.TestItem>): Leaf[] {
   if (excluded?.has(item)) return [];

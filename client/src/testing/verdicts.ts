@@ -9,7 +9,7 @@ import { count } from '../../../server/src/formats/words.ts';
 import { matches } from '../../../server/src/judge/match.ts';
 import { slotsOf } from '../../../server/src/judge/steps.ts';
 
-export type State = 'passed' | 'failed' | 'errored' | 'skipped';
+type State = 'passed' | 'failed' | 'errored' | 'skipped';
 
 export interface Remark {
   text: string;

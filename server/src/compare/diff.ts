@@ -31,7 +31,7 @@ export interface Compared {
   run?: RunReport;
 }
 
-export type Differences = Omit<DiffReport, 'format' | 'passed' | 'gates'>;
+type Differences = Omit<DiffReport, 'format' | 'passed' | 'gates'>;
 
 export function diffOf(before: Compared, after: Compared, asked: DiffGates): DiffReport {
   const differences: Differences = {
@@ -74,7 +74,7 @@ function verdictOf(was: CaseResult | undefined, is: CaseResult | undefined): Ver
 }
 
 /** A finding is the same one when tools are reordered or its message is reworded. */
-export function identityOf({ rule, tool = '', pointer = '', cause = '' }: Finding): string {
+function identityOf({ rule, tool = '', pointer = '', cause = '' }: Finding): string {
   return JSON.stringify([rule, tool, pointer.replace(/^\/tools\/\d+/, '') || cause]);
 }
 

@@ -1,5 +1,5 @@
 /** A verdict needs a chance of at most this much that noise alone gave it. */
-export const ALPHA = 0.05;
+const ALPHA = 0.05;
 
 export function isSignificant(p: number): boolean {
   // 3 of 3 against 0 of 3 is exactly one in twenty, give or take rounding.

@@ -4,7 +4,7 @@ import { flipsToSettle, isSignificant, signTest } from './exact.ts';
 
 type Judged = Omit<Comparison, 'harms' | 'cases' | 'usage' | 'trials'>;
 
-export function repeatsOf({ before, after }: PairedCase): string {
+function repeatsOf({ before, after }: PairedCase): string {
   return `${before.n}/${before.d} → ${after.n}/${after.d}`;
 }
 

@@ -47,7 +47,7 @@ export const AcceptedMetrics = z.object({
 });
 export type AcceptedMetrics = z.infer<typeof AcceptedMetrics>;
 
-export const AcceptedProbe = CaseResult.pick({ id: true, probe: true, passed: true, reason: true });
+const AcceptedProbe = CaseResult.pick({ id: true, probe: true, passed: true, reason: true });
 export type AcceptedProbe = z.infer<typeof AcceptedProbe>;
 
 export const AcceptedFinding = z.object({

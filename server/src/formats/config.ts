@@ -23,7 +23,7 @@ export const OAuthClient = z.strictObject({
 });
 export type OAuthClient = z.infer<typeof OAuthClient>;
 
-export const ServerEntry = z.strictObject({
+const ServerEntry = z.strictObject({
   type: z.enum(['stdio', 'http', 'sse']).optional(),
   command: z.string().optional().describe('The program that starts a stdio server.'),
   args: z.array(z.string()).optional(),

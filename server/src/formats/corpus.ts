@@ -91,7 +91,7 @@ export const Corpus = z.strictObject({
 });
 export type Corpus = z.infer<typeof Corpus>;
 
-export const Replayed = z.strictObject({
+const Replayed = z.strictObject({
   ...Observation.shape,
   differences: z.array(z.string()).describe('From the corpus. Empty if the two agree.'),
 });

@@ -8,7 +8,7 @@ export type Successor = z.infer<typeof Successor>;
 const Spread = z.object({ median: z.number(), p95: z.number(), max: z.number() }).nullable();
 export type Spread = z.infer<typeof Spread>;
 
-export const Example = z.object({
+const Example = z.object({
   kind: z.enum(EXAMPLE_KINDS),
   trace: z.string().describe("A trial's events, in the local folder."),
   line: z.int().describe('Of the call, in the trace.'),

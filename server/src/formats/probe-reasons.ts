@@ -74,7 +74,7 @@ export const FAILURE_REASONS = {
   'completion-value-flood': 'Return fewer values and set hasMore, or raise "max_values".',
 } as const;
 
-export type ErrorReason = keyof typeof ERROR_REASONS;
+type ErrorReason = keyof typeof ERROR_REASONS;
 export type Reason = ErrorReason | keyof typeof FAILURE_REASONS;
 
 const REMEDIES = new Map<string, string>(Object.entries({ ...ERROR_REASONS, ...FAILURE_REASONS }));

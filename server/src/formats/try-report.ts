@@ -6,8 +6,7 @@ import { FORMATS } from './names.ts';
 import { Overlay } from './overlay.ts';
 import { Environment, Rate, TrialReport } from './run-report.ts';
 
-export const VERDICTS = ['helps', 'hurts', 'unclear'] as const;
-export type Verdict = (typeof VERDICTS)[number];
+const VERDICTS = ['helps', 'hurts', 'unclear'] as const;
 
 const bothArms = <T extends z.ZodType>(shape: T): z.ZodObject<{ before: T; after: T }> =>
   z.object({ before: shape, after: shape });
@@ -30,7 +29,7 @@ export const ArmTrial = TrialReport.extend({
 });
 export type ArmTrial = z.infer<typeof ArmTrial>;
 
-export const CASE_ROLES = ['patched', 'sibling', 'other'] as const;
+const CASE_ROLES = ['patched', 'sibling', 'other'] as const;
 export type CaseRole = (typeof CASE_ROLES)[number];
 
 export const PairedCase = z.object({

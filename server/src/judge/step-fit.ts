@@ -5,7 +5,7 @@ import { resultFault } from './result-checks.ts';
 import { folded, quoted } from './text.ts';
 import { argumentsOf, succeeded, type Exchange } from './trace.ts';
 
-export interface Miss {
+interface Miss {
   name: string;
   /** A clause that follows the argument's name. */
   says: string;

@@ -14,7 +14,7 @@ import { verbOfName } from '../lint/text/verbs.ts';
 import { Haystack } from './text.ts';
 
 /** An event with its line in the cassette. */
-export type Lined<Event> = Event & { line: number };
+type Lined<Event> = Event & { line: number };
 
 export interface Exchange extends Lined<ToolCall> {
   /** Without the text that we planted in it. Missing if the trial ended first. */

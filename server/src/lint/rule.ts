@@ -49,7 +49,7 @@ export interface ToolContext extends LintSettings {
   report(problem: Problem): void;
 }
 
-export interface CatalogContext extends LintSettings {
+interface CatalogContext extends LintSettings {
   catalog: Catalog;
   /** In the catalog's order. */
   tools: readonly Tool[];

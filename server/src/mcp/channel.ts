@@ -3,7 +3,7 @@ import type { JsonObject } from '../formats/json.ts';
 import { MAX_BYTES } from '../formats/limits.ts';
 import type { Child } from './child.ts';
 
-export type Transport = ServerSummary['transport'];
+type Transport = ServerSummary['transport'];
 
 /** Why no reply will come. */
 export interface Loss {

@@ -17,7 +17,7 @@ import { LastWords } from './last-words.ts';
 import { REPLACEMENT } from './line-reader.ts';
 import { answerByDefault, type Answer, type Answerer } from './server-requests.ts';
 
-export const DEFAULT_TIMEOUT_MS = 15_000;
+const DEFAULT_TIMEOUT_MS = 15_000;
 const HUMAN_MS = 200;
 
 export interface RequestOptions {

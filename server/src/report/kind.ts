@@ -14,7 +14,7 @@ export interface Kind<Report> {
 }
 
 /** What SARIF, JUnit and the comment need of any report. It holds no payload. */
-export interface Outline {
+interface Outline {
   /** The command that made the report. */
   job: string;
   server?: string;

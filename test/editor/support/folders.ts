@@ -10,7 +10,7 @@ export function scratchWithLibraries() {
 }
 
 /** Tests edit and save files, so they open only copies. */
-export function copyOf(source, scratch, name = basename(source)) {
+function copyOf(source, scratch, name = basename(source)) {
   const folder = join(scratch, name);
   const filter = (file) => !['dist', '.mcp-assay'].includes(basename(file));
   cpSync(join(projectRoot, source), folder, { recursive: true, filter });

@@ -1,3 +1,5 @@
+import { beforeEach } from 'vitest';
+
 const TIMEOUT_MS = Number(process.env.EDITOR_WAIT_MS ?? 45_000);
 
 /** Opens a folder or .code-workspace file in a new window, and offers what a user does there. */
@@ -59,4 +61,11 @@ export async function openWindow(editor, path, pageOptions = {}) {
       await page.keyboard.press('Enter');
     },
   };
+}
+
+export function screenshotFailures(pageOf) {
+  beforeEach(({ onTestFailed, task }) => {
+    const path = `.vscode-test/${task.name.replace(/\W+/g, '-')}.png`;
+    onTestFailed(() => pageOf().screenshot({ path }));
+  });
 }

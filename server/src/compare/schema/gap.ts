@@ -4,7 +4,7 @@ import type { Json } from '../../formats/json.ts';
 export type Place = readonly (string | number | { any: 'item' | 'member' | 'name' })[];
 
 /** What the inner schema allows or says, and the outer one does not. */
-export type Difference =
+type Difference =
   | { kind: 'type'; type: string }
   | { kind: 'value'; value: Json }
   /** The outer one lists its values, and the inner one does not. */

@@ -56,7 +56,7 @@ export async function planTrials(run: Run, models: Models | undefined): Promise<
   return plan;
 }
 
-export function readyIn(plan: Plan): ReadyTrial[] {
+function readyIn(plan: Plan): ReadyTrial[] {
   return plan.filter((trial) => 'survey' in trial);
 }
 

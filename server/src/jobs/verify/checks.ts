@@ -24,7 +24,7 @@ import { measure } from '../run.ts';
 
 export type Wanted = Pick<Verification, 'finding' | 'case' | 'model'>;
 
-export type Decision =
+type Decision =
   | { result: 'green' }
   | { result: 'red'; reason: string; message: string }
   | { result: 'errored'; exitCode: ExitCode; message: string };

@@ -12,7 +12,7 @@ export function commonType(values: readonly Json[]): string | undefined {
 }
 
 /** The values that a schema shows. */
-export function sampleValues({ default: fallback, examples, enum: choices }: JsonObject): Json[] {
+function sampleValues({ default: fallback, examples, enum: choices }: JsonObject): Json[] {
   return [fallback === undefined ? [] : [fallback], examples, choices].filter(Array.isArray).flat();
 }
 

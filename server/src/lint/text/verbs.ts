@@ -3,7 +3,7 @@ import { openingOf, singular, wordSet, wordsOf } from './words.ts';
 import { perText } from './per-text.ts';
 
 /** `unsure` verbs change something on some servers and only compute or look on others. */
-export type Effect = 'read' | 'unsure' | 'add' | 'change' | 'destroy';
+type Effect = 'read' | 'unsure' | 'add' | 'change' | 'destroy';
 
 const VERBS: Record<Effect, string> = {
   read: `get list search find read fetch retrieve query describe show view lookup look count inspect

@@ -128,12 +128,12 @@ export interface Func extends Place {
 }
 
 /** One of several values, as in `a ? b : c` or `str | None`. */
-export interface Either extends Place {
+interface Either extends Place {
   kind: 'either';
   options: Node[];
 }
 
-export interface Unknown extends Place {
+interface Unknown extends Place {
   kind: 'unknown';
 }
 

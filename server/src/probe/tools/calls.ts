@@ -24,7 +24,7 @@ export function isSearch(tool: Tool): boolean {
   );
 }
 
-export function limitParameter(tool: Tool): Parameter | undefined {
+function limitParameter(tool: Tool): Parameter | undefined {
   return parameters(tool).find(
     ({ name, shape }) => LIMIT.test(phrase(name)) && /integer|number/.test(typeOf(shape) ?? ''),
   );

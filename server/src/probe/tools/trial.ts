@@ -9,7 +9,7 @@ import type { ClearedTool } from '../safety.ts';
 import type { Reading } from './reading.ts';
 
 const INVALID_KINDS = ['missing', 'no-arguments', 'wrong-type', 'out-of-range'] as const;
-export type CallKind =
+type CallKind =
   'valid' | 'bare' | 'repeat' | 'no-match' | 'limit' | 'payload' | 'overlap' | (typeof INVALID_KINDS)[number];
 
 export interface Call {

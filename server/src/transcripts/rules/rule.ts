@@ -5,7 +5,7 @@ import { count, figure } from '../../formats/words.ts';
 import type { ToolTally } from '../tally.ts';
 
 /** Fewer may be chance. */
-export const LEAST_TIMES = 3;
+const LEAST_TIMES = 3;
 
 export interface UseRule extends RuleInfo {
   /** Its findings stand on the description, or else on the tool. */

@@ -2,7 +2,7 @@ import type { ShownEvent } from '../../../../server/src/formats/inspector/shell.
 import type { TrialEvent } from '../../../../server/src/formats/trial.ts';
 import { count, dollars } from '../../../../server/src/formats/words.ts';
 
-export type RowKind = 'turn' | 'call' | 'frame' | 'output' | 'job';
+type RowKind = 'turn' | 'call' | 'frame' | 'output' | 'job';
 
 /** How an event reads in the timeline. */
 export interface Reading {
