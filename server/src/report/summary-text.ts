@@ -66,7 +66,7 @@ function subject({ server, files = [], tools, called }: Omit<FindingsReport, 'fo
   return ` in ${files.length === 1 ? files[0] : count(files.length, 'file')}${tools > 0 ? ` (${count(tools, 'tool')})` : ''}`;
 }
 
-function nextStep({ findings }: FindingsReport): string[] {
+function nextStep({ findings, fixed }: FindingsReport): string[] {
   const fixable = findings.filter(({ patches }) =>
     patches?.some((patch) => patch.safety === 'safe' && patch.edits?.length),
   ).length;
@@ -76,5 +76,9 @@ function nextStep({ findings }: FindingsReport): string[] {
     patches?.some((patch) => patch.safety === 'review' && patch.edits?.length && !needsWords(patch)),
   );
   const apply = reviewed ? [`Add "--apply ${printable(reviewed.rule)}" to apply that rule's patches.`] : [];
+  const isUnplaced =
+    fixed === 0 && findings.some(({ location, patches }) => location?.read_only && patches?.length);
+  if (isUnplaced)
+    apply.push('A patch is applied only where its text was found in source that can be edited.');
   return findings.length > 0 ? [...apply, `${fix}"mcp-assay explain RULE" tells more.`] : [];
 }

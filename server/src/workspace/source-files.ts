@@ -27,6 +27,8 @@ const MAX_FILE_BYTES = 1_500_000;
 const MAX_GENERATED_BYTES = 300_000;
 const MAX_TOTAL_BYTES = 16_000_000;
 const MAX_MILLISECONDS = 1500;
+/** The clock does not stop a search this small, so that a busy machine finds the same places as an idle one. */
+const ALWAYS_READ = { files: 300, folders: 300 };
 /** The server's first frames must not wait behind the search. */
 const SLICE_MILLISECONDS = 4;
 
@@ -75,7 +77,8 @@ export async function readSources(root: string, start: string, only?: Language):
   const hasRoom = (): boolean =>
     sources.files.length < MAX_FILES &&
     bytes < MAX_TOTAL_BYTES &&
-    performance.now() - began < MAX_MILLISECONDS;
+    ((sources.files.length < ALWAYS_READ.files && folders < ALWAYS_READ.folders) ||
+      performance.now() - began < MAX_MILLISECONDS);
 
   while (queue.length > 0 && folders++ < MAX_FOLDERS && (hasRoom() || leadsToStart(queue[0]!.path))) {
     const folder = queue.shift()!;
