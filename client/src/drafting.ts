@@ -33,12 +33,12 @@ export class Drafting {
       principal: principals.length > 0 ? [...principals, NONE] : [],
       surface: surfaces.length > 1 ? surfaces : [],
     };
-    const chosen: Partial<Record<keyof typeof options, string>> = {};
+    const chosen: { fixture?: string | false; principal?: string | false; surface?: string } = {};
     for (const [field, names] of Object.entries(options).filter(([, each]) => each.length > 0)) {
       const items = names.map((name) => ({ label: asText(name), name }));
       const picked = await vscode.window.showQuickPick(items, { title: `The ${field} of the drafted cases` });
       if (!picked) return;
-      if (picked.name !== NONE) chosen[field as keyof typeof options] = picked.name;
+      Object.assign(chosen, { [field]: picked.name !== NONE && picked.name });
     }
     const job = await this.askModel('draft', subject, { ...chosen, tools, toolsFile });
     if (!job) return;

@@ -150,3 +150,20 @@ test('what would not fit the cap is refused unspent, and an outage keeps the oth
   expect([exitCode, report.cases.length, report.dropped.length]).toEqual([3, 12, 12]);
   expect(JSON.parse(read(root, report.file)).cases).toHaveLength(12);
 });
+
+test.each([
+  [['shared', 'shared'], {}, 'shared'],
+  [['shared', 'shared'], { fixture: false }, undefined],
+  [['shared', 'shared'], { fixture: 'other' }, 'other'],
+  [['shared', 'other'], {}, undefined],
+  [['shared', undefined], {}, undefined],
+])('beside cases with the fixtures %j, and with %j, drafts get %s', async (names, request, expected) => {
+  await writer();
+  const cases = names.map((fixture, at) => ({ case_id: `c${at}`, request: 'Hello', fixture, expected: {} }));
+  const root = notes({
+    'mcp-assay.json': { fixtures: { shared: {}, other: {} } },
+    'a.cases.json': { cases },
+  });
+  const { report } = await job('draft', root, { ...offline, ...request });
+  expect([...new Set(report.cases.map(({ fixture }) => fixture))]).toEqual([expected]);
+});

@@ -53,8 +53,9 @@ export interface DraftRequest
   /** Only these and their look-alikes, in depth. */
   tools?: string[];
   maxTools?: number;
-  principal?: string;
-  fixture?: string;
+  /** By default, the one that the workspace's cases share. false: none. */
+  principal?: string | false;
+  fixture?: string | false;
   dryRun?: boolean;
 }
 

@@ -34,16 +34,18 @@ const EARLIER_REQUESTS = 12;
 
 /** Has a model write requests for the catalog's tools, and saves those that pass the lint as a new suite. */
 export async function draft(request: DraftRequest, context: JobContext): Promise<JobResult<DraftReport>> {
-  const { root, out, principal, fixture, maxTools = DEFAULT_TOOLS } = request;
+  const { root, out, maxTools = DEFAULT_TOOLS } = request;
   if (out !== undefined && !out.endsWith('.cases.json'))
     throw new InputError(`${out} must end in .cases.json.`);
   if (out !== undefined && existsSync(resolve(root, out)))
     throw new InputError(`${out} exists already, and a draft overwrites nothing. Name another file.`);
   const config = await loadConfig(root, request.configFile);
+  const existing = (await loadCases(root, [])).map((loaded) => loaded.case);
+  const principal = settingOf('principal', request, existing, context);
+  const fixture = settingOf('fixture', request, existing, context);
   if (principal !== undefined) configured('principal', principal, config.principals);
   const facts = fixture === undefined ? undefined : configured('fixture', fixture, config.fixtures).facts;
   const surface = await readSurface(request, config);
-  const existing = (await loadCases(root, [])).map((loaded) => loaded.case);
   await keepOwnSecrets(root, context);
   const questioner = await Questioner.open(request, config, context);
 
@@ -81,6 +83,20 @@ export async function draft(request: DraftRequest, context: JobContext): Promise
         : { exitCode: EXIT.failed, error: 'No drafted case passed the lint.' };
     return { ...ending, ...questioner.failure, report };
   });
+}
+
+/** Unless told, drafts run as the model's other cases all do: with no fixture, one that writes would be skipped. */
+function settingOf(
+  field: 'principal' | 'fixture',
+  request: DraftRequest,
+  existing: readonly Case[],
+  context: JobContext,
+): string | undefined {
+  if (request[field] !== undefined) return request[field] || undefined;
+  const [shared, ...others] = new Set(existing.flatMap((each) => (each.fixed_calls ? [] : [each[field]])));
+  if (shared === undefined || others.length > 0) return undefined;
+  context.emit({ type: 'note', text: `The drafts get the ${field} of your other cases, ${shared}.` });
+  return shared;
 }
 
 function survey(
