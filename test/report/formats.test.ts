@@ -8,8 +8,10 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { REPORT_FORMATS } from '../../server/src/formats/names.ts';
 import { count } from '../../server/src/formats/words.ts';
 import { exitCodeOf, render, saveReports } from '../../server/src/jobs/render.ts';
+import { KINDS } from '../../server/src/report/kinds/index.ts';
 import { readReport } from '../../server/src/report/read.ts';
 import { runCli, workspace } from '../support/cli.ts';
+import { otherReports } from './other-reports.ts';
 import {
   at,
   exampleReports,
@@ -272,16 +274,16 @@ describe('text from a server or a model', () => {
   const OBEYED = /[\0-\x08\x0b-\x1f\x7f-\x9f\u202e\u2028]|\p{Cs}|^\s*::|##(vso)?\[/mu;
   /** These are labels from a fixed list, which the reader checks. */
   const FIXED =
-    /^(format|job|severity|safety|op|kind|anchor|transport|status|mode|retrieval|outcome|verdict|source|from|confirmation|side|impact|risks|standard|badge)$/;
+    /^(format|job|severity|safety|op|kind|anchor|transport|status|mode|retrieval|outcome|verdict|source|from|confirmation|side|impact|risks|standard|badge|role|result|leaning|gate|state|was)$/;
 
   /** The report with `text` in every string that can hold any. */
   function filled(report, text) {
-    const isRun = report.format === 'mcp-assay.run/1';
+    const hasTrials = /^mcp-assay\.(run|try|improve)\//.test(report.format);
     const json = JSON.stringify(report, function (key, value) {
       const isFixed =
         FIXED.test(key) ||
         Array.isArray(this) ||
-        (isRun && key === 'reason') ||
+        (hasTrials && key === 'reason') ||
         (key === 'subject' && 'floor' in this);
       return typeof value === 'string' && !isFixed ? (key === 'command' ? `mcp-assay ${text}` : text) : value;
     });
@@ -337,8 +339,18 @@ describe('text from a server or a model', () => {
     );
   }
 
-  test.each(REPORT_FORMATS)('stays text in %s', (format) => {
-    const all = [...Object.values(reports), baseline];
+  let made;
+  async function everyKindOfReport() {
+    return (made ??= [...Object.values(reports), baseline, ...(await otherReports(root))]);
+  }
+
+  test('is tried in every kind of report', async () => {
+    const formats = new Set((await everyKindOfReport()).map(({ format }) => format));
+    expect([...formats].sort()).toEqual(Object.keys(KINDS).sort());
+  });
+
+  test.each(REPORT_FORMATS)('stays text in %s', async (format) => {
+    const all = await everyKindOfReport();
     const hostile = fc
       .array(fc.oneof(fc.constantFrom(...HOSTILE), fc.string({ unit: 'binary', maxLength: 3 })), {
         maxLength: 8,
@@ -353,7 +365,12 @@ describe('text from a server or a model', () => {
         ).not.toMatch(OBEYED);
         await CHECKS[format](output, report);
       }),
-      { numRuns: 40, examples: all.map((_, index) => [index, HOSTILE.join('')]) },
+      {
+        numRuns: 70,
+        examples: all.flatMap((_, index) =>
+          [HOSTILE.join(''), '---', '1. item'].map((text) => [index, text]),
+        ),
+      },
     );
   });
 });

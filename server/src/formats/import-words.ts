@@ -74,11 +74,11 @@ export function caveatsOf(report: ImportSummary, named: number): string[] {
   const total = (field: 'unknown' | 'denied'): number => tools.reduce((sum, use) => sum + use[field], 0);
   const places = unreadable.slice(0, named).map(({ file, line }) => `${file}:${line}`);
   const others = unreadable_lines > places.length ? ' and others' : '';
+  const where = places.length > 0 ? `: ${places.join(', ')}${others}` : '';
   return [
-    unreadable_lines > 0 &&
-      `${count(unreadable_lines, 'line')} could not be read: ${places.join(', ')}${others}.`,
+    unreadable_lines > 0 && `${count(unreadable_lines, 'line')} could not be read${where}.`,
     ...skipped.slice(0, named).map(({ file, reason }) => `Skipped ${file}: ${reason}.`),
-    skipped.length > named && `Skipped ${count(skipped.length - named, 'more file')}.`,
+    skipped.length > named && `Skipped ${count(skipped.length - named, named > 0 ? 'more file' : 'file')}.`,
     total('unknown') > 0 &&
       `${count(total('unknown'), 'call has', 'calls have')} no result in the transcripts.`,
     total('denied') > 0 &&

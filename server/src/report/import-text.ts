@@ -67,7 +67,7 @@ function table(tools: readonly ToolUse[], { colors, width }: TextOptions): strin
 function examplesText(tools: readonly ToolUse[], { colors, all }: TextOptions): string[] {
   const lines = tools.flatMap(({ name, examples }) =>
     (all ? examples : examples.filter(({ kind }) => kind !== 'result').slice(0, 1)).map(
-      ({ kind, trace, line }) => `  ${trace}:${line}  ${printable(name)}: ${EXAMPLE_NAMES[kind]}`,
+      ({ kind, trace, line }) => `  ${printable(trace)}:${line}  ${printable(name)}: ${EXAMPLE_NAMES[kind]}`,
     ),
   );
   return lines.length > 0

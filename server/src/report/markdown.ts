@@ -10,6 +10,8 @@ export function plain(text: string): string {
       // Within a word, as in a tool's name, an underscore is no markup.
       .replace(/[\\`*[\]<>|~&$#]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, '\\$&')
       .replace(/@|#(?=\d)|:(?=\/\/)|(?<=www)\./gi, '$&&#8203;')
+      // At the start of a paragraph or an item, these would begin a list or a rule.
+      .replace(/^(\s*)([-+])(?=\s|-[-\s]*$)|^(\s*\d+)([.)])(?=\s|$)/, '$1$3\\$2$4')
   );
 }
 

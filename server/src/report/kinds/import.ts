@@ -1,9 +1,10 @@
 import { EXIT } from '../../formats/errors.ts';
 import type { ImportReport } from '../../formats/import-report.ts';
+import { caveatsOf, COLUMNS, legendOf, ownerOf, successorsText } from '../../formats/import-words.ts';
 import { count } from '../../formats/words.ts';
 import { importText } from '../import-text.ts';
 import type { Kind } from '../kind.ts';
-import { findingsTable, table } from '../markdown.ts';
+import { findingsTable, plain, table } from '../markdown.ts';
 import { shareableFinding, withoutPayloads } from '../shareable.ts';
 import { findingsExitCode, plainSummary } from './findings.ts';
 
@@ -17,12 +18,21 @@ export const kind: Kind<ImportReport> = {
   text: (report, options) => (report.files > 0 ? importText(report, options) : ''),
   markdown(report) {
     const { tools, findings } = report;
-    const rows = tools.map(({ name, calls, errors }) => [name, String(calls), String(errors)]);
+    const heads = ['server', 'tool', ...COLUMNS.map(([title]) => title), 'called instead'];
+    const rows = tools.map((use) => [
+      ownerOf(use),
+      use.name,
+      ...COLUMNS.map(([, cell]) => cell(use)),
+      successorsText(use.called_instead),
+    ]);
+    // With no file named, as their paths are this machine's.
+    const caveats = caveatsOf(report, 0).map(plain);
     const blocks = [
       '# Real use',
       summaryOf(report),
       ...(findings.length > 0 ? ['## Findings', findingsTable(findings.map(shareableFinding))] : []),
-      ...(rows.length > 0 ? ['## Tools', table(['Tool', 'Calls', 'Errors'], rows)] : []),
+      ...(rows.length > 0 ? ['## Tools', table(heads, rows), plain(legendOf(tools))] : []),
+      ...caveats,
     ];
     return `${blocks.join('\n\n')}\n`;
   },

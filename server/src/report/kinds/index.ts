@@ -26,7 +26,7 @@ export type Report =
   | ImportReport;
 
 // Loaded on demand, so that a command pays only for its own.
-const KINDS: { [Each in Report as Each['format']]: () => Promise<{ kind: Kind<Each> }> } = {
+export const KINDS: { [Each in Report as Each['format']]: () => Promise<{ kind: Kind<Each> }> } = {
   [FORMATS.findings]: () => import('./findings.ts'),
   [FORMATS.probe]: () => import('./probe.ts'),
   [FORMATS.run]: () => import('./run.ts'),
