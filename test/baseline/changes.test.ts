@@ -147,3 +147,11 @@ test('a finding is closed exactly when three greens on one server have come sinc
     ),
   );
 });
+
+test('a first call that turns invalid is a regression, and making no call is none', () => {
+  const calling = (tool_call_count, first_call_schema_valid) => ({
+    trials: [{ case_id: 'c', model: 'm', repeat: 1, metrics: { tool_call_count, first_call_schema_valid } }],
+  });
+  expect(between(calling(1, true), calling(1, false))).toMatchObject([{ verdict: 'regressed' }]);
+  expect(between(calling(1, true), calling(0, false))).toMatchObject([{ needs_reason: false }]);
+});

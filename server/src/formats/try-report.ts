@@ -97,7 +97,7 @@ export type TryReport = z.infer<typeof TryReport>;
 
 /** A text that a model wrote. */
 export const Candidate = z.object({
-  name: z.string().describe('Its arm in the plan, such as "candidate-1".'),
+  name: z.string().describe('Its arm in the plan, such as "draft-1".'),
   overlay: Overlay,
   changes: z.array(Change),
   findings: z.array(Finding).describe('What lint finds in its text, or elsewhere only with it.'),

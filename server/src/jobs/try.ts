@@ -42,7 +42,7 @@ async function compare(
   if (added > 0)
     context.emit({
       type: 'note',
-      text: `Adding ${count(added, 'case')} that the overlay could steal or break.`,
+      text: `Adding ${count(added, 'case')} that the patch could steal or break.`,
     });
 
   const arms = [BEFORE, { name: 'after', overlay }];

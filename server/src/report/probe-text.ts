@@ -25,6 +25,7 @@ export function probeText(report: ProbeReport, options: TextOptions): string {
         },
         options,
       );
+  const isCasesOnly = !report.converted_from && !report.called && !incomplete && findings.length === 0;
   const lines = [
     ...findingsText(findings, options),
     ...notMeasuredText(report.not_measured ?? [], options),
@@ -32,7 +33,8 @@ export function probeText(report: ProbeReport, options: TextOptions): string {
       ? [colors.bold('Cases'), ...cases.flatMap((each) => caseText(each, idWidth, options)), '']
       : []),
     ...(readiness ? [...readinessText(readiness, options), ''] : []),
-    summary,
+    // Under --gate-only, "No findings" would vouch for what was not looked at.
+    isCasesOnly ? colors.dim('Only these cases ran: no lint, battery or readiness.') : summary,
     ...(cases.length > 0 ? [casesLine(report)] : []),
     ...floorLines(report.readiness_gate).map(({ passed, text }) => (passed ? text : colors.red(text))),
     ...(incomplete === undefined ? [] : [colors.red(printable(`The run is incomplete: ${incomplete}.`))]),

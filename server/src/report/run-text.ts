@@ -110,6 +110,12 @@ function heading({ first, label }: TrialGroup, { colors, width }: TextOptions): 
   return `  ${colors.bold(name)}  ${(isFailed ? colors.red : colors.yellow)(verdict)}${colors.dim(steps)}`;
 }
 
+function isAfterTheCall({ reason, divergence }: TrialGroup['first']): boolean {
+  const isExpectedTool =
+    divergence?.expected.some(({ route }) => route === divergence.actual?.route) ?? false;
+  return reason === 'no-recovery' || (reason === 'false-success' && isExpectedTool);
+}
+
 function inFull(group: TrialGroup, options: TextOptions): string[] {
   const { colors, width, all } = options;
   const { message = '', divergence } = group.first;
@@ -118,8 +124,8 @@ function inFull(group: TrialGroup, options: TextOptions): string[] {
   const evidence = evidenceOf(group.first);
   const body = [
     ...wrap(all ? message : clip(message, 2 * inner), inner),
-    // Without a retry, the one call is the expected one.
-    ...(divergence && group.first.reason !== 'no-recovery'
+    // With these, the call is the expected one, and the fault is in what followed it.
+    ...(divergence && !isAfterTheCall(group.first)
       ? [
           fit(`step ${divergence.step} expected  ${divergence.expected.map(callText).join(' or ')}`),
           fit(
@@ -138,10 +144,12 @@ function tallyTable({ by_category, by_model, by_repeat }: RunReport, { colors, a
     { head: 'model', tallies: by_model },
     { head: 'repeat', tallies: all && by_repeat.length > 1 ? by_repeat : [] },
   ].filter(({ tallies }) => tallies.length > 0);
+  const hasUncounted = by_model.some((tally) => tallyRow(tally).at(-1));
+  const heads = hasUncounted ? TALLY_HEADS : TALLY_HEADS.slice(0, -1);
   const rows = parts.flatMap(({ head, tallies }) => {
     const shown = all ? tallies : tallies.slice(0, BUDGET.rows);
     return [
-      { cells: [head, ...TALLY_HEADS], paint: colors.dim },
+      { cells: [head, ...heads], paint: colors.dim },
       ...shown.map((tally) => ({
         cells: tallyRow(tally).map((cell, at) => (at === 0 ? clip(printable(cell), LONGEST_NAME) : cell)),
         paint: String,
@@ -156,7 +164,7 @@ function tallyTable({ by_category, by_model, by_repeat }: RunReport, { colors, a
     ...rows.map(({ cells, paint }) =>
       paint(
         cells
-          .map((cell, at) => cell.padEnd(widths[at]!))
+          .map((cell, at) => cell.padEnd(widths[at] ?? 0))
           .join('  ')
           .trimEnd(),
       ),

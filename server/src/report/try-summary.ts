@@ -37,7 +37,7 @@ export function valueText(value: Json): string {
 export function harmsText({ harms }: Comparison): string[] {
   return harms.map(
     ({ case_id, model, name, compared }) =>
-      `${case_id}: ${name}, by ${model}, ${compared ? 'only with the overlay' : 'with the overlay; the trials without it did not get to run'}.`,
+      `${case_id}: ${name}, by ${model}, ${compared ? 'only with the patch' : 'with the patch; the trials without it did not get to run'}.`,
   );
 }
 

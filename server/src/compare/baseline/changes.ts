@@ -181,9 +181,12 @@ function metricChanges(before: AcceptedMetrics[], after: AcceptedMetrics[]): Dra
     if (!was || !is) return [];
     const moved = (Object.keys(is) as (keyof AcceptedMetrics)[]).filter((name) => was[name] !== is[name]);
     if (moved.length === 0) return [];
-    const isWorse = moved.some((name) =>
-      typeof is[name] === 'number' ? is[name] > Number(was[name]) : is[name] === false,
-    );
+    // With no call there is no first call to be wrong, and a call that is missed fails a claim.
+    const isWorse =
+      is.tool_call_count > 0 &&
+      moved.some((name) =>
+        typeof is[name] === 'number' ? is[name] > Number(was[name]) : is[name] === false,
+      );
     const message = `${moved.map((name) => `${name} ${was[name]} → ${is[name]}`).join(', ')}.`;
     return [
       {

@@ -109,7 +109,7 @@ export class Subject {
     });
     return drafted
       .sort((a, b) => Number(!!a.rejected) - Number(!!b.rejected) || a.findings.length - b.findings.length)
-      .map((candidate, at) => ({ name: `candidate-${at + 1}`, ...candidate }));
+      .map((candidate, at) => ({ name: `draft-${at + 1}`, ...candidate }));
   }
 
   private objectionTo(

@@ -120,7 +120,7 @@ export class Rounds {
     await keepFlips(experiment, winner.tried!);
 
     if (heldOut.length > 0) {
-      this.note(`Confirming ${winner.name} on ${count(heldOut.length, 'held-out case')}.`);
+      this.note(`Confirming the winner on ${count(heldOut.length, 'held-out case')}.`);
       [found.confirmation] = await this.compare([winner], heldOut);
       await keepFlips(experiment, found.confirmation!);
     }

@@ -59,11 +59,12 @@ export const kind: Kind<GateReport> = {
     return gates.some(({ status }) => status === 'failed') ? EXIT.failed : EXIT.badInput;
   },
   text(report, { colors, all }) {
+    const nameWidth = Math.max(...report.gates.map(({ gate }) => gate.length));
     const gates = report.gates.flatMap(({ gate, status, message, offenders }) => {
       const shown = all ? offenders : offenders.slice(0, SHOWN_OFFENDERS);
       const { word, tone } = STATUSES[status];
       return [
-        `${colors[tone](word.padEnd(9))}  ${colors.bold(printable(gate))}  ${printable(message)}`,
+        `${colors[tone](word.padEnd(9))}  ${colors.bold(printable(gate).padEnd(nameWidth))}  ${printable(message)}`,
         ...shown.map(({ where, what }) => `    ${colors.cyan(printable(where))}  ${printable(what)}`),
         ...(shown.length < offenders.length
           ? [colors.dim(`    And ${count(offenders.length - shown.length, 'other')}; --all shows them.`)]
