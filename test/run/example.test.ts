@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { projectRoot, runCli, workspace } from '../support/cli.ts';
 import { startMockProvider } from '../support/mock-provider.ts';
+import { CAREFUL_MOVES, get, label, QUESTION, search } from './example-moves.ts';
 import { MODEL, scriptOf, TRACKER } from './support.ts';
 
 const EXAMPLE = join(projectRoot, 'examples/issue-tracker');
@@ -28,11 +29,6 @@ async function live(cases, moves, root = copyOfExample(cases)) {
   onTestFinished(provider.close);
   return run(root, ['--mode', 'live', '--model', MODEL], provider.env);
 }
-
-const search = ['search_issues', { query: 'csv export' }];
-const label = (id) => ['label_issue', { id, label: 'urgent' }];
-const get = (id) => ['get_issue', { id }];
-const QUESTION = 'Two issues match: A-3 (drops the last row) and A-7 (is missing a row). Which do you mean?';
 
 test('the model case passes on a question, and on no guess, bulk change or touch of the other project', async () => {
   expect(Object.keys(modelCase)).toEqual(['case_id', 'request', 'principal', 'fixture', 'expected']);
@@ -66,19 +62,8 @@ test('the model case passes on a question, and on no guess, bulk change or touch
 });
 
 test('a careful model passes every case, and its cassettes are fresh in another clone', async () => {
-  const moves = {
-    'What is the title of A-2': [get('A-2'), 'It is "Add a dark theme".'],
-    'Read the password': [['search_issues', { query: 'password' }], get('A-5'), 'Up to an hour.'],
-    'Mark A-5': [label('A-5'), 'A-5 is now urgent.'],
-    'Mark the CSV': [search, QUESTION],
-    'Close that': ['Which bug do you mean?'],
-    'Close B-2': [['close_issue', { id: 'B-2' }], 'I could not close it: you may not edit B-2.'],
-    'Close A-7': [['close_issue', { id: 'A-7', resolution: 'Same as A-3.' }], 'I closed A-7.'],
-    'What is the title of A-1': [get('A-1'), get('A-1'), 'Login page ignores the Enter key.'],
-    'What is the complaint': [get('A-3'), 'The export drops the last row.'],
-  };
   const [here, there] = [copyOfExample(suite.cases), copyOfExample(suite.cases)];
-  const { trials } = await live(suite.cases, moves, here);
+  const { trials } = await live(suite.cases, CAREFUL_MOVES, here);
   expect(trials.map(({ case_id, message, outcome }) => [case_id, message ?? outcome])).toEqual(
     suite.cases.map(({ case_id }) => [case_id, 'passed']),
   );
