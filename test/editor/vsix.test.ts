@@ -6,9 +6,8 @@ const ALLOWED = [
   /^(extension\.vsixmanifest|\[content_types\]\.xml)$/,
   /^extension\/(package\.json|readme\.md|changelog\.md|license\.txt)$/,
   /^extension\/dist\/[\w./-]+\.(c?js|css|ttf)$/,
-  /^extension\/media\/[\w.-]+\.(png|svg|json)$/,
+  /^extension\/media\/(icon\.png|[\w.-]+\.(svg|json)|walkthrough\/\w+\.md)$/,
   /^extension\/docs\/rules\/[\w-]+\.md$/,
-  /^extension\/schemas\/[\w.-]+\.json$/,
 ];
 
 test('the .vsix is under 3 MB and holds only bundles and assets', async () => {
