@@ -10,6 +10,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { check } from '../../server/src/jobs/check.ts';
 import { diff } from '../../server/src/jobs/diff.ts';
 import { lintFiles } from '../../server/src/jobs/lint-files.ts';
+import { saveCase } from '../../server/src/jobs/save-case.ts';
 import { readTrials } from '../../server/src/jobs/stored-trials.ts';
 import { makeLocalPart } from '../../server/src/workspace/local-folder.ts';
 import { writeText } from '../../server/src/workspace/write.ts';
@@ -138,6 +139,22 @@ test('two runs at once both pass, and leave whole files that replay', async () =
   expect(reports).toEqual(['complete', 'complete', 'complete']);
   expect(find('.mcp-assay/cassettes/find/*')).toHaveLength(1);
   expect((await runCli(['run'], { cwd: options.cwd })).status).toBe(0);
+});
+
+test('of two cases saved to one suite at once, neither is lost', async () => {
+  const { job, write, read } = shelf({});
+  write('mcp-assay.json', { principals: { editor_b: {} }, fixtures: { two_projects_v1: {} } });
+  write('a.jsonl', INPUTS['cassette.jsonl'].text);
+  const request = {
+    file: 'a.jsonl',
+    owner: 'us',
+    reason: 'It broke.',
+    request: 'Look',
+    expect: ['get_issue'],
+  };
+  await Promise.all(['one', 'two'].map((id) => job(saveCase, { ...request, id })));
+  const { cases } = JSON.parse(read('regressions.cases.json'));
+  expect(cases.map(({ case_id }) => case_id).sort()).toEqual(['one', 'two']);
 });
 
 test('a reader that leaves early changes neither the status nor the saved report', async () => {

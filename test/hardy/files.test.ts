@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { mkdirSync, readFileSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -7,7 +8,7 @@ import { diff } from '../../server/src/jobs/diff.ts';
 import { lintFiles } from '../../server/src/jobs/lint-files.ts';
 import { setInConfig } from '../../server/src/workspace/config-edit.ts';
 import { tool } from '../baseline/support.ts';
-import { workspace } from '../support/cli.ts';
+import { cliPath, workspace } from '../support/cli.ts';
 import { INPUTS, WORDS } from './inputs.ts';
 
 const FOLDER = 'Café (old) [1] {a,b}';
@@ -115,6 +116,14 @@ test.each(['mcp-assay.json', 'mcp-eval.manifest.json'])(
     expect(await refusalOf(file, newer)).toMatch(/version 2.*version 1/);
   },
 );
+
+test('the standard input is read as a file is', () => {
+  const cwd = workspace();
+  const report = (input) =>
+    spawnSync(process.execPath, [cliPath, 'report', '-'], { cwd, input, encoding: 'utf8' });
+  expect(report(utf16(INPUTS['findings.json'].text)).stdout).toContain(WORDS);
+  expect(report(Buffer.alloc(MAX_BYTES + 1)).stderr).toContain('over the limit of 64 MB');
+});
 
 test('a catalog past the limit on tools is refused', async () => {
   const root = workspace({ 'tools.json': JSON.stringify(Array(MAX_TOOLS + 1).fill({ name: 'a' })) });

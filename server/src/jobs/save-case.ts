@@ -13,6 +13,7 @@ import { checkRecord } from '../lint/records/check.ts';
 import { addCase } from '../workspace/add-case.ts';
 import { loadCases } from '../workspace/cases.ts';
 import { loadConfig } from '../workspace/config.ts';
+import { whileLocked } from '../workspace/kept-file.ts';
 import { maskSecrets } from './payload-secrets.ts';
 import { MASK } from './redactor.ts';
 import { withFacts } from './run/trial.ts';
@@ -97,7 +98,10 @@ export async function saveCase(
   const findings = checkRecord('case', made as Json, { config });
   const errors = findings.filter(({ severity }) => severity === 'error');
   if (errors.length > 0) throw faultsError(errors);
-  const location = request.dryRun ? undefined : await addCase(root, request.suite ?? DEFAULT_SUITE, made);
+  const { suite = DEFAULT_SUITE } = request;
+  const location = request.dryRun
+    ? undefined
+    : await whileLocked(resolve(root, suite), () => addCase(root, suite, made));
   const report = {
     format: FORMATS.savedCase,
     case: made,
