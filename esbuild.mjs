@@ -25,21 +25,38 @@ const lazyClientParts = {
   },
 };
 
-// esbuild makes a chunk for each set of importers, and Node takes a third of a millisecond to load one.
-// If every lazy part imports all that a command starts with, that is one chunk in place of dozens.
-const STARTUP = ['jobs/lint', 'jobs/run-job', 'jobs/render', 'workspace/find-files'].map((name) =>
-  join(import.meta.dirname, 'server/src', `${name}.ts`),
-);
-const oneStartupChunk = {
-  name: 'one-startup-chunk',
+// esbuild makes a chunk for each set of importers, and Node takes over half a millisecond to load one.
+// If every lazy part imports these and their imports, they make two chunks in place of sixty.
+const AT_START = ['jobs/lint', 'jobs/run-job', 'jobs/render', 'workspace/find-files'];
+const WIDELY_USED = [
+  'compare/baseline/accepted',
+  'lint/finding',
+  'lint/policy',
+  'lint/schema/fixes',
+  'lint/schema/misfit',
+  'lint/text/words',
+  'lint/tokens',
+  'lint/tool',
+  'locate/json/catalog-text',
+  'locate/json/place',
+  'report/kinds/findings',
+  'workspace/baselines',
+];
+const fewerChunks = {
+  name: 'fewer-chunks',
   setup({ onResolve, onLoad }) {
     onResolve({ filter: /^\..*\.ts$/ }, ({ kind, path, resolveDir }) =>
       kind === 'dynamic-import' ? { path: join(resolveDir, path), suffix: '?lazy' } : undefined,
     );
     onLoad({ filter: /\.ts$/ }, ({ path, suffix }) => {
       if (suffix !== '?lazy') return undefined;
-      const imports = STARTUP.map((file) => `import ${JSON.stringify(file)};`).join('');
-      return { contents: `${imports}export * from ${JSON.stringify(path)};` };
+      const imports = [...AT_START, ...WIDELY_USED]
+        .map((name) => `import './server/src/${name}.ts';`)
+        .join('');
+      return {
+        contents: `${imports}export * from ${JSON.stringify(path)};`,
+        resolveDir: import.meta.dirname,
+      };
     });
   },
 };
@@ -59,7 +76,7 @@ await Promise.all([
     chunkNames: 'chunks/[name]-[hash]',
     format: 'esm',
     splitting: true,
-    plugins: [oneStartupChunk],
+    plugins: [fewerChunks],
     // Libraries written as CommonJS expect these two.
     define: { __filename: 'import.meta.filename' },
     banner: {
