@@ -51,6 +51,7 @@ export function parseObject(text: string): JsonObject | undefined {
 
 /** The same text for equal values, in whatever order their members come. */
 export function canonicalText(value: unknown): string {
+  if (typeof value !== 'object') return JSON.stringify(value ?? null);
   return JSON.stringify(value ?? null, (_, part: unknown) =>
     isObject(part) ? Object.fromEntries(sortedBy(Object.entries(part), ([name]) => name)) : part,
   );

@@ -10,8 +10,9 @@ export interface PatchChoice {
 export type PatchPicker = (finding: Finding) => Patch | undefined;
 
 /** It only opens a place for the author to type in, which takes an editor. */
-export function needsWords({ cursor, edits = [] }: Patch): boolean {
-  return cursor !== undefined || edits.some((edit) => edit.cursor !== undefined);
+export function needsWords(patch: Patch): boolean {
+  // Its edits are worked out when they are first read.
+  return patch.cursor !== undefined || (patch.edits ?? []).some((edit) => edit.cursor !== undefined);
 }
 
 /** Undefined if nothing is to be patched. */

@@ -16,6 +16,8 @@ export class Tool {
   readonly roots: readonly SchemaNode[];
   /** The input schema's own properties. */
   readonly parameters: readonly SchemaNode[];
+  /** The results of `perTool`. Weak maps would make every garbage collection slower. */
+  readonly remembered: Map<unknown, unknown> = new Map();
 
   constructor(readonly raw: Json) {
     this.fields = isObject(raw) ? raw : {};
@@ -33,10 +35,10 @@ export class Tool {
 
 /** Remembers what `compute` makes of a tool, for as long as that tool is unchanged. */
 export function perTool<T>(compute: (tool: Tool) => T): (tool: Tool) => T {
-  const known = new WeakMap<Tool, T>();
   return (tool) => {
-    let result = known.get(tool);
-    if (result === undefined && !known.has(tool)) known.set(tool, (result = compute(tool)));
+    const { remembered } = tool;
+    let result = remembered.get(compute);
+    if (result === undefined && !remembered.has(compute)) remembered.set(compute, (result = compute(tool)));
     return result as T;
   };
 }

@@ -10,7 +10,7 @@ const PROSE_KEYWORDS = ['description', 'title', 'examples', '$comment'];
 /** What callers rely on, by tool name. Texts are kept as a digest: enough to see that they changed. */
 export function contractOf(entries: readonly Json[]): ToolContract[] {
   const contracts = entries.flatMap((entry): ToolContract[] => {
-    const tool = new Tool(structuredClone(entry));
+    const tool = new Tool(JSON.parse(JSON.stringify(entry)) as Json);
     if (tool.name === '') return [];
     const texts = [JSON.stringify([tool.fields.title, tool.description])];
     for (const { schema, propertyName } of tool.nodes) {

@@ -73,7 +73,7 @@ function nextStep({ findings, fixed }: FindingsReport): string[] {
   const fix =
     fixable > 0 ? `"mcp-assay lint --fix" applies ${count(fixable, 'safe patch', 'safe patches')}. ` : '';
   const reviewed = findings.find(({ patches }) =>
-    patches?.some((patch) => patch.safety === 'review' && patch.edits?.length && !needsWords(patch)),
+    patches?.some((patch) => patch.safety === 'review' && !needsWords(patch) && patch.edits?.length),
   );
   const apply = reviewed ? [`Add "--apply ${printable(reviewed.rule)}" to apply that rule's patches.`] : [];
   const isUnplaced =

@@ -8,6 +8,8 @@ const UNORDERED = new Set(['type', 'required', 'enum', 'allOf', 'anyOf', 'oneOf'
 /** Each round looks one level further. Past this, no two schemas count as alike. */
 const MAX_ROUNDS = 500;
 
+const leadsOn = (keyword: string): boolean => keyword === '$ref' || SUBSCHEMA_KEYWORDS.has(keyword);
+
 /**
  * Which subschemas of some schemas say the same thing, through references and their loops.
  * All start out alike, and are told apart by their keywords until no group splits any more.
@@ -19,11 +21,27 @@ export class Likeness {
   constructor(roots: readonly Json[]) {
     const schemas = new Set<JsonObject>();
     for (const root of roots) this.collect(root, schemaNodes('inputSchema', root), schemas);
+    // Only the keywords that lead to other schemas can read differently in a later round.
+    const spellings = [...schemas].map((schema) => {
+      const keywords = Object.keys(schema)
+        .filter((keyword) => !IDLE.test(keyword))
+        .sort();
+      const own = this.spell(
+        schema,
+        keywords.filter((keyword) => !leadsOn(keyword)),
+      );
+      return { schema, own, leading: keywords.filter(leadsOn) };
+    });
     for (let round = 0, known = 0; round < MAX_ROUNDS; round++) {
       const numbers = new Map<string, number>();
       const numberOf = (text: string): number =>
         numbers.get(text) ?? numbers.set(text, numbers.size).size - 1;
-      this.groups = new Map([...schemas].map((schema) => [schema, numberOf(this.spell(schema))]));
+      this.groups = new Map(
+        spellings.map(({ schema, own, leading }) => [
+          schema,
+          numberOf(leading.length > 0 ? own + this.spell(schema, leading) : own),
+        ]),
+      );
       if (numbers.size === known) return;
       known = numbers.size;
     }
@@ -61,14 +79,17 @@ export class Likeness {
     const labelOf = (each: Json): string => (holds ? this.label(each) : canonicalText(each));
     if (UNORDERED.has(keyword)) return [value].flat().map(labelOf).sort().join();
     if (holds === 'map' && isObject(value)) {
-      return canonicalText(Object.fromEntries(Object.keys(value).map((key) => [key, labelOf(value[key]!)])));
+      return JSON.stringify(
+        Object.keys(value)
+          .sort()
+          .map((key) => [key, labelOf(value[key]!)]),
+      );
     }
     return Array.isArray(value) ? `[${value.map(labelOf).join()}]` : labelOf(value);
   }
 
-  private spell(schema: JsonObject): string {
-    const keywords = Object.keys(schema).filter((keyword) => !IDLE.test(keyword));
-    return JSON.stringify(keywords.sort().map((keyword) => [keyword, this.keywordLabel(schema, keyword)]));
+  private spell(schema: JsonObject, keywords: string[]): string {
+    return JSON.stringify(keywords.map((keyword) => [keyword, this.keywordLabel(schema, keyword)]));
   }
 
   private collect(root: Json, nodes: SchemaNode[], schemas: Set<JsonObject>): void {

@@ -12,7 +12,9 @@ export function perText<T>(compute: (text: string) => T): (text: string) => T {
       known.clear();
       characters = text.length;
     }
-    return known.set(text, compute(text)).get(text) as T;
+    const computed = compute(text);
+    known.set(text, computed);
+    return computed;
   };
 }
 
