@@ -15,7 +15,7 @@ import { Overlay } from '../server/src/formats/overlay.ts';
 import { ProbeManifest } from '../server/src/formats/probe-manifest.ts';
 import { ProbeReport } from '../server/src/formats/probe-report.ts';
 import { RunReport } from '../server/src/formats/run-report.ts';
-import { ImproveReport, TryReport } from '../server/src/formats/try-report.ts';
+import { ApplyReport, ImproveReport, TryReport } from '../server/src/formats/try-report.ts';
 import { Verifications, VerifyReport } from '../server/src/formats/verification.ts';
 import { ALL_RULES } from '../server/src/jobs/rules.ts';
 import { ruleIndex, rulePage } from '../server/src/report/rule-page.ts';
@@ -38,6 +38,7 @@ const SCHEMAS: Record<string, z.ZodType> = {
   overlay: Overlay,
   'try-report': TryReport,
   'improve-report': ImproveReport,
+  'apply-report': ApplyReport,
   claims: ClaimsReport,
   diff: DiffReport,
   gate: GateReport,

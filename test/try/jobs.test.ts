@@ -142,6 +142,7 @@ test('improve confirms the best draft on cases that its author never saw, and wr
   });
   expect(report.candidates.at(-1).rejected).toContain('already has');
   expect(catalog()).toBe(before);
+  expect((await readOverlay(root, report.kept)).tools).toEqual(invoiceAs('Shows what a bill charges.').tools);
   const prompt = JSON.stringify(asked.filter(({ tools }) => tools.length === 0));
   expect(prompt).toContain('bill number 0');
   for (const id of report.held_out_cases)

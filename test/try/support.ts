@@ -10,7 +10,7 @@ export const tool = (name, description) => ({
   annotations: { readOnlyHint: true },
 });
 
-const TOOLS = [
+export const TOOLS = [
   tool('get_order', 'Shows one order and its parcel.'),
   tool('get_invoice', 'Shows one record.'),
   tool('get_salary', 'Shows a salary.'),

@@ -22,7 +22,7 @@ import { addRecord } from './commands/record.ts';
 import { addReport } from './commands/report.ts';
 import { addRun } from './commands/run.ts';
 import { addSnapshot } from './commands/snapshot.ts';
-import { addImprove, addTry } from './commands/try.ts';
+import { addApply, addImprove, addTry } from './commands/try.ts';
 import { addVerify } from './commands/verify.ts';
 import { ownArguments } from './options.ts';
 import { exit, printError } from './output.ts';
@@ -43,7 +43,7 @@ Exit status: 0 passed; 1 an error finding or a failed gate; 2 bad usage or input
   );
 const GROUPS = {
   'Check a server:': [addCheck, addLint, addProbe, addInit, addSnapshot, addExplain],
-  'Run models:': [addRun, addDraft, addSaveCase, addClaim, addTry, addImprove, addReview],
+  'Run models:': [addRun, addDraft, addSaveCase, addClaim, addTry, addImprove, addApply, addReview],
   'Learn from real use:': [addRecord, addImport],
   'Gate in CI:': [addBaseline, addDiff, addGate, addVerify, addMerge, addCorpus],
   'Share and integrate:': [addReport, addPublish, addLsp],

@@ -46,6 +46,7 @@ export const FORMATS = {
   overlay: 'mcp-assay.overlay/1',
   try: 'mcp-assay.try/1',
   improve: 'mcp-assay.improve/1',
+  apply: 'mcp-assay.apply/1',
   describe: 'mcp-assay.describe/1',
   verifications: 'mcp-assay.verifications/1',
   verify: 'mcp-assay.verify/1',

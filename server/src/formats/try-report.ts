@@ -133,6 +133,15 @@ export const ImproveReport = z.object({
   winner: z.string().optional().describe("A candidate's name."),
   confirmation: Comparison.optional().describe('The winner on the held-out cases.'),
   written: z.array(z.string()).describe('The files that were written on request.'),
+  kept: z.string().optional().describe('The winner as an overlay in the local folder, for "apply".'),
   environment: Environment,
 });
 export type ImproveReport = z.infer<typeof ImproveReport>;
+
+/** What `apply` prints. */
+export const ApplyReport = z.object({
+  format: z.literal(FORMATS.apply),
+  changes: z.array(Change).describe('Empty if the server already says what the overlay does.'),
+  written: z.array(z.string()).describe('The files that were edited: for every change, or none.'),
+});
+export type ApplyReport = z.infer<typeof ApplyReport>;

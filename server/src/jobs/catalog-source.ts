@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import type { Catalog } from '../formats/catalog.ts';
 import type { Finding } from '../formats/finding.ts';
 import type { JobContext, JobResult, ServerRequest } from '../formats/job.ts';
-import { CatalogPlacer } from '../locate/json/place.ts';
+import { placeInCatalogText } from '../locate/json/place.ts';
 import { StartFailure } from '../mcp/start-failure.ts';
 import { listingFindings } from '../probe/rules/broken-listing.ts';
 import { LiveServer } from './live-server.ts';
@@ -24,10 +24,9 @@ export async function withCatalog<Report>(
   const { root, toolsFile } = request;
   if (toolsFile !== undefined) {
     const text = await readCatalogText(root, resolve(root, toolsFile));
-    const placer = new CatalogPlacer(text);
     return work({
       catalog: context.redact(text.catalog),
-      place: async (findings) => findings.map((finding) => placer.withLocation(finding)),
+      place: async (findings) => placeInCatalogText(text.lines.file, text.lines.text, findings),
     });
   }
   try {

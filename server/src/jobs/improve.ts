@@ -6,9 +6,9 @@ import { refuseOtherThanOverlay, writeOverlay } from '../workspace/overlay-file.
 import { Rounds } from './improve/rounds.ts';
 import { applyChange, placeChanges } from './try/changes.ts';
 import { Experiment } from './try/experiment.ts';
-import { exitCodeOfGaps, statusOf, unstarted } from './try/outcome.ts';
+import { exitCodeOfGaps, keepWinner, statusOf, unstarted } from './try/outcome.ts';
 
-/** From failed cases to a description that was measured. Nothing is written unless the request says so. */
+/** From failed cases to a description that was measured. No file of the user's is written unless the request says so. */
 export async function improve(
   request: ImproveRequest,
   context: JobContext,
@@ -51,6 +51,7 @@ async function conduct(
     summary,
     drafted_by: experiment.models.drafter.id,
     written,
+    kept: stands && written.length === 0 ? await keepWinner(experiment, winner.overlay) : undefined,
     ...found,
     spent: experiment.models.spent(),
     environment: experiment.environment(),

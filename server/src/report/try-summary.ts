@@ -64,10 +64,11 @@ export function verdictText({ verdict, leaning, summary, won, lost, p_value }: C
 
 /** As a word of a shell's command. */
 function quoted(name: string): string {
-  return /^[\w.][\w.-]*$/.test(name) ? name : `'${name.replaceAll("'", "'\\''")}'`;
+  return /^[\w.][\w./-]*$/.test(name) ? name : `'${name.replaceAll("'", "'\\''")}'`;
 }
 
 export function nextStepsOfTry(report: TryReport): string[] {
+  if (report.verdict === 'helps') return ['"mcp-assay apply" puts an overlay into the source.'];
   if (report.verdict !== 'unclear' || report.usage.before.passed.d === 0 || report.harms.length > 0)
     return [];
   const flipped = report.cases.filter(({ result }) => result === 'won' || result === 'lost');
@@ -79,14 +80,11 @@ export function nextStepsOfTry(report: TryReport): string[] {
   ];
 }
 
-export function nextStepsOfImprove({ outcome, tool, winner, written }: ImproveReport): string[] {
-  const stands = winner !== undefined && outcome !== 'refuted';
+export function nextStepsOfImprove({ outcome, tool, written, kept }: ImproveReport): string[] {
   const more = `To draft more cases: mcp-assay draft${tool === undefined ? '' : ` --tool ${quoted(tool)}`}`;
   return [
     ...(written.length > 0 ? [`Wrote ${listOf(written)}.`] : []),
-    ...(stands && written.length === 0
-      ? ['Nothing was written. --write-overlay FILE saves the winner, and --apply edits the source.']
-      : []),
+    ...(kept === undefined ? [] : [`To put the winner into the source: mcp-assay apply ${quoted(kept)}`]),
     ...(outcome === 'unconfirmed' || outcome === 'nothing-to-improve' ? [more] : []),
   ];
 }

@@ -1,5 +1,5 @@
-import type { Change, Comparison, ImproveReport, TryReport } from '../formats/try-report.ts';
-import { clip, count } from '../formats/words.ts';
+import type { ApplyReport, Change, Comparison, ImproveReport, TryReport } from '../formats/try-report.ts';
+import { clip, count, listOf } from '../formats/words.ts';
 import type { TextOptions } from './findings-text.ts';
 import { printable } from './printable.ts';
 import {
@@ -28,11 +28,7 @@ export function tryText(report: TryReport, options: TextOptions): string {
   const hidden = report.changes.length - changes.length;
   const paint = { helps: colors.green, hurts: colors.red, unclear: colors.yellow }[report.verdict];
   return ending(report, options, verdictText(report), paint, nextStepsOfTry(report), [
-    ...changes.flatMap((change) => [
-      colors.bold(printable(placeOf(change))),
-      ...side(change, 'before', options),
-      ...side(change, 'after', options),
-    ]),
+    ...changes.flatMap((change) => changeText(change, options)),
     ...(hidden > 0 ? [colors.dim(`And ${count(hidden, 'more change')}.`)] : []),
     '',
     ...comparisonText(report, options),
@@ -65,6 +61,21 @@ export function improveText(report: ImproveReport, options: TextOptions): string
       .flatMap((text) => wrap(text, width))
       .map(colors.dim),
   ]);
+}
+
+export function applyText({ changes, written }: ApplyReport, options: TextOptions): string {
+  if (changes.length === 0) return 'The server already says what the overlay does.\n';
+  const done = `Edited ${listOf(written)}. Cassettes are stale once the server is rebuilt: "mcp-assay run --mode live" records them again.`;
+  const lines = changes.flatMap((change) => changeText(change, options));
+  return `${[...lines, ...(written.length > 0 ? ['', ...wrap(done, options.width)] : [])].join('\n')}\n`;
+}
+
+function changeText(change: Change, options: TextOptions): string[] {
+  return [
+    options.colors.bold(printable(placeOf(change))),
+    ...side(change, 'before', options),
+    ...side(change, 'after', options),
+  ];
 }
 
 function ending(

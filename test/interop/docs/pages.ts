@@ -99,5 +99,9 @@ export const PAGES = {
   'docs/reports.md': { commands: { run: RECORDED_FAILURES, report: RECORDED_FAILURES } },
   'docs/runs.md': { setUp: withoutCassettes },
   'docs/source-locations.md': { commands: { 'check --apply': { prints: /1 fixed/ } } },
-  'docs/try.md': { trusting: true, setUp: ({ write }, [overlay]) => write('overlay.json', overlay) },
+  'docs/try.md': {
+    trusting: true,
+    commands: { apply: { prints: /Edited src\/tools\/read\.ts/ } },
+    setUp: ({ write }, [overlay]) => write('overlay.json', overlay),
+  },
 };

@@ -1,8 +1,18 @@
 import { Option, type Command } from 'commander';
 import type { ImproveRequest, JobContext, JobResult } from '../../formats/job.ts';
-import type { ImproveReport, TryReport } from '../../formats/try-report.ts';
-import { allOption, outOption, REPORT_FORMATS, wholeNumber, withServerOptions } from '../options.ts';
-import { exit } from '../output.ts';
+import type { ApplyReport, ImproveReport, TryReport } from '../../formats/try-report.ts';
+import { textOptions } from '../../jobs/render.ts';
+import {
+  allOption,
+  outOption,
+  REPORT_FORMATS,
+  serverRequest,
+  wholeNumber,
+  withServerOptions,
+  type ServerOptions,
+} from '../options.ts';
+import { exit, printText } from '../output.ts';
+import { terminalStyle } from '../print.ts';
 import { runInTerminal } from '../run.ts';
 import { requestOf, withTrialOptions, type RunOptions } from './run.ts';
 
@@ -48,6 +58,38 @@ export function addImprove(program: Command): void {
       (await import('../../jobs/improve.ts')).improve(requestOf(files, options), context),
     ),
   );
+}
+
+export function addApply(program: Command): void {
+  withServerOptions(program.command('apply'))
+    .usage('[options] OVERLAY [-- COMMAND ARGS…]')
+    .argument('<overlay>', 'one that you tried, or the winner of "improve"')
+    .summary("make an overlay's changes in the source")
+    .description(
+      'Edit the source so that the server says what the overlay does: every change, or none. No model is asked, and no tool is called.',
+    )
+    .option('--tools-file <file>', 'edit this catalog, in place of a server')
+    .action(async (name: string, options: ServerOptions & { toolsFile?: string }) => {
+      const request = { ...serverRequest(options), toolsFile: options.toolsFile };
+      const [{ readOverlay }, { applyOverlay }, { applyText }] = await Promise.all([
+        import('../../workspace/overlay-file.ts'),
+        import('../../jobs/apply.ts'),
+        import('../../report/try-text.ts'),
+      ]);
+      const exitCode = await runInTerminal<ApplyReport>(
+        {
+          name: 'apply',
+          work: async (context) =>
+            applyOverlay({ ...request, overlay: await readOverlay(request.root, name) }, context),
+          async print(report) {
+            const style = await textOptions([], { root: request.root, all: true, ...terminalStyle() });
+            printText(applyText(report, style));
+          },
+        },
+        options,
+      );
+      await exit(exitCode);
+    });
 }
 
 function withExperimentOptions(command: Command): Command {

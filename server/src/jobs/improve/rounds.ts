@@ -229,7 +229,7 @@ function conclusionOf(confirmation: Comparison | undefined, winnable: number): C
     return { outcome: 'refuted', summary: `${heldOut} Keep the text that you have.` };
   const tooFew =
     winnable < LEAST_TO_CONFIRM &&
-    `Confirming takes ${LEAST_TO_CONFIRM} failing cases that the drafting model never saw, and ${winnable === 0 ? 'none' : `only ${winnable}`} could be held out.`;
+    `Confirming takes ${LEAST_TO_CONFIRM} failing cases that the drafting model never saw, and ${winnable === 0 ? 'no such case' : `only ${winnable}`} could be held out.`;
   const summary = [
     confirmation && heldOut,
     tooFew,

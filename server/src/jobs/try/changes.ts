@@ -24,6 +24,18 @@ export async function placeChanges(
   changes: readonly Change[],
   { root, catalog, toolsFile, target }: Origin,
 ): Promise<void> {
+  await placeChangesBy(changes, catalog, async (bare) =>
+    toolsFile
+      ? placeInCatalogText(toolsFile.lines.file, toolsFile.lines.text, bare)
+      : new (await import('../place.ts')).Placer(root, target!).place(bare, catalog),
+  );
+}
+
+export async function placeChangesBy(
+  changes: readonly Change[],
+  catalog: Catalog,
+  place: (findings: Finding[]) => Promise<Finding[]>,
+): Promise<void> {
   if (changes.length === 0) return;
   const bare = changes.map(({ tool, pointer: within, after }): Finding => {
     const pointer = `/tools/${indexOfTool(catalog, tool)}${within}`;
@@ -33,9 +45,7 @@ export async function placeChanges(
     const patches = [{ title, safety: 'review' as const, operations: [operation] }];
     return { rule: '', code: '', severity: 'info', message: title, tool, pointer, patches };
   });
-  const placed = toolsFile
-    ? placeInCatalogText(toolsFile.lines.file, toolsFile.lines.text, bare)
-    : await new (await import('../place.ts')).Placer(root, target!).place(bare, catalog);
+  const placed = await place(bare);
   changes.forEach((change, at) =>
     Object.assign(change, { location: placed[at]!.location, patch: placed[at]!.patches?.[0] }),
   );

@@ -3,10 +3,12 @@ import { safeName } from '../../agent/cassettes.ts';
 import { harmsIn, hasFlipped, isInterrupted, isMeasured, pairsOf } from '../../compare/paired.ts';
 import { EXIT, messageOf, type ExitCode } from '../../formats/errors.ts';
 import type { JobResult } from '../../formats/job.ts';
+import type { Overlay } from '../../formats/overlay.ts';
 import type { ArmTrial, Comparison, TryReport } from '../../formats/try-report.ts';
 import { StartFailure } from '../../mcp/start-failure.ts';
 import { workspacePath } from '../../workspace/files.ts';
 import { makeLocalPart, makeRoom, timeStamp } from '../../workspace/local-folder.ts';
+import { writeOverlay } from '../../workspace/overlay-file.ts';
 import { writeText } from '../../workspace/write.ts';
 import type { Experiment } from './experiment.ts';
 
@@ -43,9 +45,7 @@ export async function keepFlips({ run, traces }: Experiment, { trials, harms }: 
   if (kept.size === 0) return;
   const { root } = run.settings;
   try {
-    const all = makeLocalPart(root, 'tries');
-    makeRoom(all, TRY_NAME, KEPT_TRIES);
-    const folder = join(all, `${timeStamp()}-${process.pid}`);
+    const folder = newTryFolder(root);
     for (const trial of kept) {
       const file = join(
         folder,
@@ -58,4 +58,24 @@ export async function keepFlips({ run, traces }: Experiment, { trials, harms }: 
   } catch (error) {
     run.context.emit({ type: 'note', text: `The traces were not kept. ${messageOf(error)}` });
   }
+}
+
+/** A draft was paid for and would not come again, so it can be applied later. Returns the file. */
+export async function keepWinner({ run }: Experiment, overlay: Overlay): Promise<string | undefined> {
+  const {
+    settings: { root },
+    context,
+  } = run;
+  try {
+    return await writeOverlay(root, join(newTryFolder(root), 'winner.json'), context.redact(overlay));
+  } catch (error) {
+    context.emit({ type: 'note', text: `The winner was not kept. ${messageOf(error)}` });
+    return undefined;
+  }
+}
+
+function newTryFolder(root: string): string {
+  const all = makeLocalPart(root, 'tries');
+  makeRoom(all, TRY_NAME, KEPT_TRIES);
+  return join(all, `${timeStamp()}-${process.pid}`);
 }
