@@ -42,6 +42,8 @@ export async function runNode(
     env: { ...process.env, ...env },
     stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
   });
+  const stop = (): unknown => child.kill();
+  process.once('exit', stop);
   const [output, errors, status, [code]] = await Promise.all([
     buffer(child.stdout!),
     text(child.stderr!),
@@ -49,6 +51,7 @@ export async function runNode(
     once(child, 'exit'),
   ]);
   const ms = performance.now() - start;
+  process.off('exit', stop);
   // A crash exits with 1 too, but prints no report.
   if (code !== 0 && (code !== 1 || mustPass || output.length === 0))
     throw new Error(`${args.join(' ')} exited with ${code}: ${errors.trim() || output.subarray(-500)}`);
