@@ -71,7 +71,8 @@ describe.skipIf(programs.missing)('the Tools screen in VS Code', () => {
     await field('id').fill('A-3');
     await button('Disconnect').click();
     await expect.poll(workers, PATIENCE).toEqual([]);
-    await page.reload();
+    // Not the browser's reload, which does not wait for the editor to store its state.
+    await Promise.all([page.waitForEvent('load'), window.command('Developer: Reload Window')]);
     await expect.poll(() => field('id').inputValue(), PATIENCE).toBe('A-3');
     await expect.poll(result, PATIENCE).toContain('"A-2"');
     await inspector.getByRole('tab', { name: 'History (2)' }).waitFor();
