@@ -129,7 +129,7 @@ test('traces are rated on each dimension apart, and the model sees no secret', a
 test.each([
   [{ files: ['missing.jsonl'] }, 'Cannot read missing.jsonl: there is no such file.'],
   [{ files: ['newer.jsonl'] }, 'has the format "mcp-assay.cassette/2"'],
-  [{ files: ['empty.jsonl'] }, 'is empty'],
+  [{ files: ['empty.jsonl'] }, 'holds no trial'],
   [{ files: ['tools.json', 'newer.jsonl'] }, 'Give one catalog'],
   [{ files: ['tools.json'], tools: ['nope'] }, 'no tool nope'],
 ])('%j is refused before a model is asked', async (request, message) => {

@@ -238,6 +238,15 @@ test.each(['run.trace.jsonl', 'cassette.jsonl'])(
   },
 );
 
+test('a trace that is cut off before its first byte is named, and holds no trial', async () => {
+  const root = workspace({ 'a.jsonl': '' });
+  const notes = [];
+  expect(await readTrials(root, join(root, 'a.jsonl'), { emit: (note) => notes.push(note.text) })).toEqual(
+    [],
+  );
+  expect(notes).toEqual(['a.jsonl is empty.']);
+});
+
 test('a cut-off cassette is not replayed', async () => {
   const file = 'cassette.jsonl';
   for (const { root } of cutsOf(file))

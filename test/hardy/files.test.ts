@@ -97,10 +97,13 @@ test.each(EDITED_JSON)('%s is refused with the place and cause of its damage', a
     expect(await refusalOf(file, damage)).toMatch(words);
 });
 
-// These three then declare nothing.
-test.each(except('.env', '.mcp.json', '.vscode/mcp.json'))('%s is refused if it is empty', async (file) => {
-  expect(await refusalOf(file, () => '')).toContain('empty');
-});
+// The first three then declare nothing, and a trace may be cut off before its first byte.
+test.each(except('.env', '.mcp.json', '.vscode/mcp.json', TRACE))(
+  '%s is refused if it is empty',
+  async (file) => {
+    expect(await refusalOf(file, () => '')).toContain('empty');
+  },
+);
 
 test.each(ALL.filter(formatOf))('%s is refused by name in a newer format', async (file) => {
   const format = formatOf(file);

@@ -44,6 +44,7 @@ export async function readTrials(root: string, path: string, context: JobContext
   // Each plan counts its trials anew.
   let [before, planned] = [0, 0];
   let unreadable = 0;
+  let isEmpty = true;
 
   const add = (number: number, value: unknown, line: number): void => {
     // zod's copy would lose an argument that is called __proto__.
@@ -54,6 +55,7 @@ export async function readTrials(root: string, path: string, context: JobContext
     trials.get(number)?.lines.push(line);
   };
   for await (const { kind, record, line } of recordsOf(path, file)) {
+    isEmpty = false;
     const number = before + Number(record?.trial) + 1;
     if (!record) unreadable++;
     else if (kind === 'cassette') add(1, record, line);
@@ -63,6 +65,7 @@ export async function readTrials(root: string, path: string, context: JobContext
       trials.get(number)!.hasFailed = member(record.report, 'outcome') === 'failed';
     else if (trials.size === 0) frames.read({ ...record, job: 'record' }, file, line);
   }
+  if (isEmpty) context.emit({ type: 'note', text: `${file} is empty.` });
   if (unreadable > 0)
     context.emit({ type: 'note', text: `${file}: ${unreadable} of its lines could not be read.` });
   if (trials.size > 0) return [...trials.values()].sort((a, b) => a.number - b.number);
@@ -92,7 +95,6 @@ async function* recordsOf(
     if (error instanceof InputError) throw error;
     throw new InputError(`Cannot read ${file}: ${causeOf(error)}.`);
   }
-  if (!kind) throw new InputError(`${file} is empty.`);
 }
 
 /** Those with this number or of this case. With no name, all. */
