@@ -1,14 +1,14 @@
 // Traces, live and from files, in one window of a real VS Code with the packaged .vsix.
 import { appendFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, beforeEach, describe, expect, inject, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, inject, test } from 'vitest';
 import { REQUEST } from '../import/support.ts';
 import { startEditor } from './support/code-server.ts';
 import { copyOfNotes, scratchWithLibraries, writeJson } from './support/folders.ts';
 import { seriousViolations } from './support/page.ts';
 import { SESSIONS } from './support/sessions.ts';
 import { remove } from './support/vsix.ts';
-import { openWindow } from './support/window.ts';
+import { openWindow, screenshotFailures } from './support/window.ts';
 
 const programs = inject('programs');
 
@@ -97,11 +97,7 @@ describe.skipIf(programs.missing)('a trace in VS Code', () => {
     ({ page, inspector: view } = window);
   });
 
-  beforeEach(({ onTestFailed, task }) => {
-    onTestFailed(() =>
-      page.screenshot({ path: join('.vscode-test', `${task.name.replace(/\W+/g, '-')}.png`) }),
-    );
-  });
+  screenshotFailures(() => page);
 
   afterAll(async () => {
     await editor?.stop();

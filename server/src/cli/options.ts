@@ -107,3 +107,15 @@ export function wholeNumber(least: number, most: number): (text: string) => numb
     throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
   };
 }
+
+/** For an option that may be repeated, and takes several of `names` with commas between. */
+export function someOf<Name extends string>(
+  plural: string,
+  names: readonly Name[],
+): (text: string, earlier?: Name[]) => Name[] {
+  return (text, earlier = []) => {
+    const given = text.split(',') as Name[];
+    if (given.every((each) => names.includes(each))) return [...earlier, ...given];
+    throw new InvalidArgumentError(`The ${plural} are ${names.join(', ')}.`);
+  };
+}

@@ -48,7 +48,6 @@ export const AcceptedMetrics = z.object({
 export type AcceptedMetrics = z.infer<typeof AcceptedMetrics>;
 
 const AcceptedProbe = CaseResult.pick({ id: true, probe: true, passed: true, reason: true });
-export type AcceptedProbe = z.infer<typeof AcceptedProbe>;
 
 export const AcceptedFinding = z.object({
   rule: z.string(),

@@ -37,7 +37,6 @@ const ServerEntry = z.strictObject({
   headers: strings.optional(),
   oauth: OAuthClient.optional(),
 });
-export type ServerEntry = z.infer<typeof ServerEntry>;
 
 export const Suppression = z.strictObject({
   rule: z.string().describe("A rule's id or AX code."),

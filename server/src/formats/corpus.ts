@@ -95,7 +95,6 @@ const Replayed = z.strictObject({
   ...Observation.shape,
   differences: z.array(z.string()).describe('From the corpus. Empty if the two agree.'),
 });
-export type Replayed = z.infer<typeof Replayed>;
 
 export const CorpusCounts = z.strictObject({
   population: z.int(),

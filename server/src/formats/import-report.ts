@@ -13,7 +13,6 @@ const Example = z.object({
   trace: z.string().describe("A trial's events, in the local folder."),
   line: z.int().describe('Of the call, in the trace.'),
 });
-export type Example = z.infer<typeof Example>;
 
 /** A null is a count that the transcripts give no ground for. */
 export const ToolUse = z.object({

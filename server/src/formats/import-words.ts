@@ -1,4 +1,5 @@
 import type { ImportReport, Spread, Successor, ToolUse } from './import-report.ts';
+import { sum } from './lists.ts';
 import type { ExampleKind, TranscriptFormat } from './names.ts';
 import { count, listOf } from './words.ts';
 
@@ -71,7 +72,7 @@ export function legendOf(tools: readonly ToolUse[]): string {
 /** What was not counted, and why. */
 export function caveatsOf(report: ImportSummary, named: number): string[] {
   const { tools, unreadable, unreadable_lines, repeated_calls, unpaired_results, skipped } = report;
-  const total = (field: 'unknown' | 'denied'): number => tools.reduce((sum, use) => sum + use[field], 0);
+  const total = (field: 'unknown' | 'denied'): number => sum(tools, (use) => use[field]);
   const places = unreadable.slice(0, named).map(({ file, line }) => `${file}:${line}`);
   const others = unreadable_lines > places.length ? ' and others' : '';
   const where = places.length > 0 ? `: ${places.join(', ')}${others}` : '';

@@ -1,4 +1,5 @@
 import type { ImportReport, Spread, Successor, ToolUse } from '../formats/import-report.ts';
+import { sum } from '../formats/lists.ts';
 import type { ExampleKind } from '../formats/names.ts';
 import { isEmptyPayload, isRedirect, moveAfter, type Standing } from '../judge/metrics.ts';
 import { isSameArguments } from '../judge/trace.ts';
@@ -99,7 +100,7 @@ export class Tally {
     const { tools, tokens } = this;
     return {
       conversations: new Set(tools.flatMap(({ conversations }) => [...conversations])).size,
-      calls: tools.reduce((total, { calls }) => total + calls, 0),
+      calls: sum(tools, ({ calls }) => calls),
       tokens: tokens.input + tokens.output > 0 ? tokens : null,
     };
   }

@@ -1,6 +1,6 @@
-import { InvalidArgumentError, type Command } from 'commander';
+import { type Command } from 'commander';
 import type { RunGates } from '../../compare/runs/gates.ts';
-import { RISKS, type Risk } from '../../formats/names.ts';
+import { RISKS } from '../../formats/names.ts';
 import {
   allOption,
   collect,
@@ -9,6 +9,7 @@ import {
   outOption,
   refuseToReplace,
   REPORT_FORMATS,
+  someOf,
   wholeNumber,
   type OutputOptions,
 } from '../options.ts';
@@ -45,7 +46,7 @@ export function addGate(program: Command): void {
     .option('--allow-case <id>', 'exempt from --max-extra-calls alone (repeatable)', collect)
     .optionsGroup('High-risk routes:')
     .option('--coverage', 'a case expects each')
-    .option('--risk <name>', `only ${RISKS.join(', ')} (repeatable)`, parseRisks)
+    .option('--risk <name>', `only ${RISKS.join(', ')} (repeatable)`, someOf('risks', RISKS))
     .option('--exercised', 'and the server answered each that a case expects')
     .option('--allow-route <name>', 'exempt (repeatable)', collect)
     .optionsGroup('Cassettes, in a replay:')
@@ -58,10 +59,4 @@ export function addGate(program: Command): void {
       await printReports([report!], options);
       await exit(exitCode);
     });
-}
-
-function parseRisks(text: string, earlier: Risk[] = []): Risk[] {
-  const risks = text.split(',') as Risk[];
-  if (risks.every((each) => RISKS.includes(each))) return [...earlier, ...risks];
-  throw new InvalidArgumentError(`The risks are ${RISKS.join(', ')}.`);
 }

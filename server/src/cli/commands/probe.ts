@@ -13,6 +13,7 @@ import {
   collect,
   outOption,
   serverRequest,
+  someOf,
   withServerOptions,
   type ServerOptions,
 } from '../options.ts';
@@ -54,7 +55,9 @@ export function addProbe(program: Command): void {
     .option('--manifest <file>', `the cases (default: ${PROBE_MANIFEST_FILE}, if there is one)`)
     .option('--gate-only', 'run the cases and nothing else')
     .addOption(
-      new Option('--probe <kind>', 'run only the cases of this kind (repeatable)').argParser(parseKind),
+      new Option('--probe <kind>', 'run only the cases of this kind (repeatable)').argParser(
+        someOf('kinds', PROBE_KINDS),
+      ),
     )
     .option('--allow-mutation', 'run the cases that change data')
     .optionsGroup('The battery:')
@@ -92,12 +95,6 @@ async function runProbe(options: ProbeOptions): Promise<number> {
     },
     options,
   );
-}
-
-function parseKind(text: string, earlier: ProbeKind[] = []): ProbeKind[] {
-  const kind = PROBE_KINDS.find((each) => each === text);
-  if (kind) return [...earlier, kind];
-  throw new InvalidArgumentError(`The kinds are ${PROBE_KINDS.join(', ')}.`);
 }
 
 function parseScore(text: string): number {

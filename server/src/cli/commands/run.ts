@@ -9,6 +9,7 @@ import {
   outOption,
   REPORT_FORMATS,
   serverRequest,
+  someOf,
   wholeNumber,
   withServerOptions,
   type ServerOptions,
@@ -73,7 +74,11 @@ export function withTrialOptions(command: Command): Command {
     .optionsGroup('Selection:')
     .option('--case <id>', 'only this case (repeatable)', collect)
     .option('--category <name>', 'only this category (repeatable)', collect)
-    .option('--partition <name>', `only ${PARTITIONS.join(', ')} (repeatable)`, parsePartitions)
+    .option(
+      '--partition <name>',
+      `only ${PARTITIONS.join(', ')} (repeatable)`,
+      someOf('partitions', PARTITIONS),
+    )
     .option('--preset <name>', 'defaults from "presets" in mcp-assay.json')
     .option('--surface <name>', 'one of "surfaces" in mcp-assay.json')
     .option('--repeat <n>', 'trials for each case and model (default: 1)', wholeNumber(1, MOST_REPEATS))
@@ -102,12 +107,6 @@ export function requestOf(files: string[], options: RunOptions): RunRequest {
     pauseMs: options.pause && options.pause * 1000,
     retryWaitMs: options.retryWait && options.retryWait * 1000,
   };
-}
-
-function parsePartitions(text: string, earlier: Partition[] = []): Partition[] {
-  const partitions = text.split(',') as Partition[];
-  if (partitions.every((each) => PARTITIONS.includes(each))) return [...earlier, ...partitions];
-  throw new InvalidArgumentError(`The partitions are ${PARTITIONS.join(', ')}.`);
 }
 
 function parseShard(text: string): RunRequest['shard'] {

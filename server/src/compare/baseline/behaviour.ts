@@ -2,7 +2,7 @@ import type { AcceptedFinding, AcceptedMetrics, BaselineCounts, Behaviour } from
 import type { Claim, ClaimStatus } from '../../formats/claims.ts';
 import type { Finding } from '../../formats/finding.ts';
 import { isObject, member, type Json } from '../../formats/json.ts';
-import { sortedBy } from '../../formats/lists.ts';
+import { sortedBy, sum } from '../../formats/lists.ts';
 import type { CaseResult } from '../../formats/probe-report.ts';
 import type { TrialReport } from '../../formats/run-report.ts';
 import type { Contract } from '../contract.ts';
@@ -120,7 +120,7 @@ function acceptedOf(findings: readonly Finding[]): AcceptedFinding[] {
 export function countsOf({ claims, probes, findings, contract }: Behaviour): BaselineCounts {
   const claimed = (wanted: ClaimStatus): number => claims.filter(({ status }) => status === wanted).length;
   const found = (wanted: string): number =>
-    findings.reduce((sum, { severity, count = 1 }) => sum + (severity === wanted ? count : 0), 0);
+    sum(findings, ({ severity, count = 1 }) => (severity === wanted ? count : 0));
   const passed = probes.filter((probe) => probe.passed).length;
   return {
     tools: contract.tools.length,

@@ -1,4 +1,5 @@
 import { canonicalText, isObject, type Json } from '../../formats/json.ts';
+import { sum } from '../../formats/lists.ts';
 import { typeOfValue } from '../../lint/schema/types.ts';
 import { arrayGaps, objectGaps } from './containers.ts';
 import { inDoubt, placed, type Gap, type Place } from './gap.ts';
@@ -164,5 +165,5 @@ function isAboutDeclaring({ kind, refuses }: Gap): boolean {
 }
 
 function distance(gaps: Gap[]): number {
-  return gaps.reduce((sum, gap) => sum + (gap.refuses === 'no' ? 1 : isAboutDeclaring(gap) ? 10 : 1000), 0);
+  return sum(gaps, (gap) => (gap.refuses === 'no' ? 1 : isAboutDeclaring(gap) ? 10 : 1000));
 }

@@ -1,4 +1,5 @@
 // A string as source code builds it, and how that compares with the string that the server sent.
+import { sum } from '../../formats/lists.ts';
 import { lastName, sourceOf, type Call, type Node, type Text } from './model.ts';
 import type { Values } from './values.ts';
 
@@ -81,7 +82,7 @@ export function hasText(wording: Wording): boolean {
 }
 
 export function knownLength(wording: Wording): number {
-  return wording.reduce((sum, piece) => sum + (isHole(piece) ? 0 : squeeze(piece.value).length), 0);
+  return sum(wording, (piece) => (isHole(piece) ? 0 : squeeze(piece.value).length));
 }
 
 /**

@@ -1,5 +1,6 @@
 import type { Finding } from '../../formats/finding.ts';
 import { isObject } from '../../formats/json.ts';
+import { sum } from '../../formats/lists.ts';
 import type { LostCheck } from '../../formats/readiness.ts';
 import { toolTokens } from '../../lint/tokens.ts';
 import type { Tool } from '../../lint/tool.ts';
@@ -92,7 +93,7 @@ export function contextEntries(tools: readonly Tool[]): Entry[] {
   const sized = tools
     .map(({ name, raw }) => ({ name, tokens: toolTokens(raw) }))
     .sort((a, b) => b.tokens - a.tokens);
-  const total = sized.reduce((sum, { tokens }) => sum + tokens, 0);
+  const total = sum(sized, ({ tokens }) => tokens);
   const [heaviest] = sized;
   return [
     costEntry(3, total, [2000, 40_000], {

@@ -1,4 +1,5 @@
 import { member, type Json } from '../../../formats/json.ts';
+import { sum } from '../../../formats/lists.ts';
 import type { Reason } from '../../../formats/probe-reasons.ts';
 import { count } from '../../../formats/words.ts';
 import type { Probe } from '../case-run.ts';
@@ -18,7 +19,7 @@ export function catalogSize(tools: Json[]): CatalogSize {
   const perTool = tools
     .map((entry) => ({ tool: String(member(entry, 'name') ?? ''), tokens: Math.ceil(bytesOf(entry) / 4) }))
     .sort((a, b) => b.tokens - a.tokens || (a.tool < b.tool ? -1 : 1));
-  return { bytes: bytesOf(tools), tokens: perTool.reduce((sum, { tokens }) => sum + tokens, 0), perTool };
+  return { bytes: bytesOf(tools), tokens: sum(perTool, ({ tokens }) => tokens), perTool };
 }
 
 function within(
