@@ -57,6 +57,18 @@ describe.skipIf(programs.missing)('the Trace screen', () => {
     await list().getByRole('option', { selected: true }).getByText('{"id":1}').waitFor();
   });
 
+  test('a screen that cannot be drawn says so, and the others still work', async () => {
+    const work = { id: 'no topic', jobs: {} };
+    await view.post(
+      { type: 'screen', screen: 'patch', message: { type: 'work', work } },
+      { type: 'navigate', to: { screen: 'patch' } },
+    );
+    await page.getByText('This could not be drawn').waitFor();
+    expect(view.errors.splice(0)).toEqual([expect.stringContaining('TypeError')]);
+    await show('check', [request(1)]);
+    await event('get_note').waitFor();
+  });
+
   test('trials that stream side by side are told apart, each with its frames and stderr', async () => {
     await show('run', [start(0, 'first'), start(1, 'second'), call(0, 1), call(1, 2)]);
     await page.getByLabel('Trial').selectOption('1');

@@ -6,7 +6,8 @@ import { EmptyState } from './empty-state.tsx';
 
 /** Keeps a fault in drawing one screen from freezing the page. */
 export function Guard({ children }: { children: ComponentChildren }): VNode {
-  const [error, retry] = useErrorBoundary(reportError);
+  // Preact calls it as a method, which reportError itself refuses.
+  const [error, retry] = useErrorBoundary((fault) => reportError(fault));
   if (!error) return <>{children}</>;
   return (
     <EmptyState icon="bug" title="This could not be drawn" text={messageOf(error)}>
