@@ -163,6 +163,15 @@ describe.skipIf(programs.missing)('a trace in VS Code', () => {
     await window.line('no such table').waitFor();
   });
 
+  test('of several megabytes arrives whole and in order', async () => {
+    const output = (text) => JSON.stringify({ type: 'stderr', session: 1, at_ms: 0, text });
+    const lines = Array.from({ length: 3000 }, (_, at) => output(`step ${at} ${'é'.repeat(400)}`));
+    // The short tail is sent as it is, and must not overtake the deflated pieces before it.
+    await openFromExplorer('long.trace.jsonl', [traceLines()[0], ...lines, '{"type":'].join('\n'));
+    await view.getByText('Line 3002 could not be read.').waitFor();
+    await event('step 0 ééé').waitFor();
+  });
+
   test('of a newer format is refused by name', async () => {
     await openFromExplorer('later.trace.jsonl', '{"type":"started","format":"mcp-assay.trace/99"}\n');
     await view.getByText('has the format "mcp-assay.trace/99"').waitFor();

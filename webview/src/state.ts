@@ -22,6 +22,7 @@ interface State {
 export const state: State = { trusted: true, jobs: [] };
 
 let isSyncing = false;
+let isDue = false;
 let arrival: Destination | undefined;
 let draw: () => void;
 
@@ -32,16 +33,19 @@ export function setDrawing(drawPage: () => void): void {
 /** Draws after each of the editor's messages. */
 export function startDrawing(drawPage: () => void): void {
   setDrawing(drawPage);
-  let isDue = false;
   window.addEventListener('message', ({ data }: MessageEvent<ToInspector>) => {
     take(data);
-    if (isDue) return;
-    isDue = true;
-    // However fast events come, the page is drawn once a frame.
-    requestAnimationFrame(() => {
-      isDue = false;
-      if (!isSyncing) draw();
-    });
+    drawNextFrame();
+  });
+}
+
+/** However fast events come, the page is drawn once a frame. */
+export function drawNextFrame(): void {
+  if (isDue) return;
+  isDue = true;
+  requestAnimationFrame(() => {
+    isDue = false;
+    if (!isSyncing) draw();
   });
 }
 

@@ -1,4 +1,6 @@
 import { basename } from 'node:path';
+import { promisify } from 'node:util';
+import { constants, deflateRaw } from 'node:zlib';
 import * as vscode from 'vscode';
 import { InputError, messageOf } from '../../../server/src/formats/errors.ts';
 import type { FromInspector } from '../../../server/src/formats/inspector/shell.ts';
@@ -14,6 +16,16 @@ import { loadPage } from '../panel.ts';
 import { eventText } from './event-text.ts';
 
 const SETTLE_MS = 300;
+const DEFLATE_FROM_BYTES = 2 ** 16;
+
+/** Each byte is copied many times on its way to the page, which costs more than deflating it. */
+async function linesMessage(lines: Buffer): Promise<ToTrace> {
+  const isDeflated = lines.length >= DEFLATE_FROM_BYTES;
+  const options = { level: constants.Z_BEST_SPEED, chunkSize: lines.length };
+  const bytes = isDeflated ? await promisify(deflateRaw)(lines, options) : lines;
+  // A Buffer would be sent as JSON, and a view with all of the memory behind it.
+  return { type: 'lines', bytes: new Uint8Array(bytes), isDeflated };
+}
 
 export interface ViewerServices {
   extension: vscode.Uri;
@@ -28,6 +40,8 @@ export class TraceViewer {
   private readonly parts = [{ offset: 0, line: 1 }];
   /** Taken once: a closed panel throws when asked for it. */
   private readonly webview: vscode.Webview;
+  /** Messages wait for this, so that the file is read while the page loads. */
+  private readonly listening: Promise<void>;
   private part = 0;
   private isCassette = false;
   /** Counts up whenever the reading under way is no longer wanted. */
@@ -39,9 +53,15 @@ export class TraceViewer {
     private readonly services: ViewerServices,
   ) {
     this.webview = panel.webview;
-    panel.webview.onDidReceiveMessage((message: FromInspector) => {
-      if (message.type === 'ready') void this.show(0);
-      if (message.type === 'screen') void this.receive(message.message as FromTrace);
+    let loads = 0;
+    this.listening = new Promise((listens) => {
+      panel.webview.onDidReceiveMessage((message: FromInspector) => {
+        if (message.type === 'screen') void this.receive(message.message as FromTrace);
+        if (message.type !== 'ready') return;
+        listens();
+        // A tab that moves to another window loads its page anew.
+        if (++loads > 1) void this.show(0);
+      });
     });
     // The case may have been edited in another tab.
     const saves = vscode.workspace.onDidSaveTextDocument(
@@ -65,6 +85,7 @@ export class TraceViewer {
       vscode.Disposable.from(saves, files).dispose();
     });
     loadPage(panel.webview, services.extension, 'file');
+    void this.show(0);
   }
 
   private receive(message: FromTrace): unknown {
@@ -74,7 +95,8 @@ export class TraceViewer {
     return vscode.commands.executeCommand('vscode.openWith', this.uri, 'default');
   }
 
-  private post(message: ToTrace): Thenable<boolean> {
+  private async post(message: ToTrace): Promise<boolean> {
+    await this.listening;
     return this.webview.postMessage({ type: 'screen', screen: 'trace', message });
   }
 
@@ -93,6 +115,7 @@ export class TraceViewer {
     this.part = part;
     try {
       for await (const bytes of await this.linesFrom(start.offset)) {
+        const lines = await linesMessage(bytes);
         if (reading !== this.reading) return;
         if (next.offset - start.offset >= MAX_BYTES) {
           this.parts[part + 1] = next;
@@ -101,8 +124,7 @@ export class TraceViewer {
         if (next.offset === 0) this.isCassette = kindOfTrace(bytes, name) === 'cassette';
         if (next.offset === start.offset)
           void this.post({ type: 'part', part, line: start.line, isCassette: this.isCassette });
-        // A Buffer would be sent as JSON, and a view with all of the memory behind it.
-        void this.post({ type: 'lines', bytes: new Uint8Array(bytes) });
+        void this.post(lines);
         next.offset += bytes.length;
         next.line += countLineBreaks(bytes);
       }

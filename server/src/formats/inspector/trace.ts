@@ -5,7 +5,7 @@ export type ToTrace =
   /** A long file shows a part at a time, from 0. `line` is the number of the part's first line. */
   | { type: 'part'; part: number; line: number; isCassette: boolean }
   /** Whole lines, as UTF-8: bytes cross to the page without being encoded again. */
-  | { type: 'lines'; bytes: Uint8Array }
+  | { type: 'lines'; bytes: Uint8Array; isDeflated?: boolean }
   | { type: 'partEnd'; more: boolean }
   | { type: 'refused'; message: string }
   /** A cassette against its case as it is now, or why there is no verdict. */

@@ -3,6 +3,7 @@ import type { FromTrace, ToTrace } from '../../../../server/src/formats/inspecto
 import type { TrialEvent } from '../../../../server/src/formats/trial.ts';
 import { channel } from '../../editor.ts';
 import { kept } from '../../kept.ts';
+import { drawNextFrame } from '../../state.ts';
 import { Timeline } from './timeline.ts';
 
 type MessageOf<Type> = Extract<ToTrace, { type: Type }>;
@@ -52,7 +53,25 @@ export const file: { part?: FilePart; refusal?: string; verdict?: MessageOf<'ver
 /** A file that was seen before shows once it is whole, so that it finds its kept place. */
 let arriving: FilePart | undefined;
 
+/** Lines are inflated as they come, and messages are still taken in their order. */
+let taken: Promise<unknown> = Promise.resolve();
+
 export const sendToTrace = channel<ToTrace, FromTrace>('trace', (message) => {
+  const plain = message.type === 'lines' && message.isDeflated ? inflated(message) : message;
+  taken = taken
+    .then(async () => take(await plain))
+    .catch((error) => take({ type: 'refused', message: String(error) }))
+    .then(drawNextFrame);
+});
+
+async function inflated({ bytes }: MessageOf<'lines'>): Promise<ToTrace> {
+  const stream = new Response(bytes as Uint8Array<ArrayBuffer>).body!.pipeThrough(
+    new DecompressionStream('deflate-raw'),
+  );
+  return { type: 'lines', bytes: new Uint8Array(await new Response(stream).arrayBuffer()) };
+}
+
+function take(message: ToTrace): void {
   if (message.type === 'part') arriving = new FilePart(message);
   if (message.type === 'part' && !file.part && !('part 0' in kept)) file.part = arriving;
   if (message.type === 'lines') arriving?.read(message.bytes);
@@ -60,4 +79,4 @@ export const sendToTrace = channel<ToTrace, FromTrace>('trace', (message) => {
     Object.assign(file, { part: Object.assign(arriving, { more: message.more }), refusal: undefined });
   if (message.type === 'refused') file.refusal = message.message;
   if (message.type === 'verdict') file.verdict = message;
-});
+}
