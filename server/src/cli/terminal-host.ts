@@ -6,7 +6,7 @@ import type { Progress } from './progress.ts';
 
 /** Asks on the terminal. Where there is none, as in CI or a pipe, every question goes unanswered. */
 export function terminalHost(progress: Progress, cancellation: AbortController): Host {
-  const attended = process.stdin.isTTY && process.stderr.isTTY && !process.env.CI;
+  const attended = process.stderr.isTTY && !process.env.CI && process.stdin.isTTY;
   const context = { output: process.stderr, signal: cancellation.signal };
 
   async function prompt<T>(ask: (prompts: typeof Prompts) => Promise<T>): Promise<T | undefined> {

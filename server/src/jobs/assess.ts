@@ -20,7 +20,7 @@ export async function startAndLint(
   server: LiveServer,
   request: ServerRequest,
   context: JobContext,
-  { heedsBaseline = true } = {},
+  { heedsBaseline = true, onlyLists = false } = {},
 ): Promise<Assessment> {
   const { root, configFile } = request;
   let loading: Promise<Reporter> | undefined;
@@ -31,6 +31,8 @@ export async function startAndLint(
   // A faulty configuration is thrown below; until then it only cuts the wait short.
   const starting = server.start(() => void loadReporter().catch(() => server.connector.close()));
   const listed = await starting.finally(() => loading);
+  // It then leaves while we lint. The job's end waits for that.
+  if (onlyLists) void server.connector.close();
   const reporter = await loadReporter();
   await reporter.lint(listed);
   return { listed, reporter };

@@ -55,7 +55,7 @@ async function filesByDefault(request: LintRequest): Promise<string[]> {
 export function lintServer(request: LintRequest, context: JobContext): Promise<JobResult<FindingsReport>> {
   return LiveServer.use(request, context, async (server) => {
     try {
-      const { reporter } = await startAndLint(server, request, context);
+      const { reporter } = await startAndLint(server, request, context, { onlyLists: true });
       await reporter.addUnusedSuppressions(request.configFile);
       return verdict(await patched(await reporter.report(), request, context));
     } catch (error) {

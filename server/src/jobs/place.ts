@@ -3,6 +3,7 @@ import type { Catalog } from '../formats/catalog.ts';
 import type { Finding } from '../formats/finding.ts';
 import { FORMATS } from '../formats/names.ts';
 import type { Target } from '../formats/target.ts';
+import { CATALOG_RULES } from '../lint/rules/index.ts';
 import { CatalogText } from '../locate/json/catalog-text.ts';
 import { CatalogPlacer } from '../locate/json/place.ts';
 import { Lines } from '../locate/lines.ts';
@@ -17,11 +18,12 @@ import { lastCatalogPath, saveLastCatalog, snapshotText } from '../workspace/las
 import { serverOrigin } from '../workspace/server-origin.ts';
 import { readSources } from '../workspace/source-files.ts';
 import { ServedFiles } from './served-files.ts';
-import { SERVER_RULES } from './server-rules.ts';
 
 /** Characters parsed on a guess while the server starts. */
 const HEAD_START = 600_000;
 const HOLDS_SCHEMAS = /\.describe\(|\bz\.object\(|\(BaseModel\)|\bjsonschema(_description)?:/;
+
+const LINT_RULES = new Set(CATALOG_RULES.map(({ id }) => id));
 
 interface Code extends Origin {
   project: Project;
@@ -62,7 +64,10 @@ export class Placer {
     const code = await this.code;
     if (this.places?.catalog !== catalog) this.places = await this.open(code, catalog);
     const { map, servedFiles, view } = this.places;
-    return placeInSource(map, servedFiles.place(findings), SERVER_RULES).map((found) => {
+    // The probes' rules bring a validator with them, which a lint does not need.
+    const isLintOnly = findings.every(({ rule }) => LINT_RULES.has(rule));
+    const rules = isLintOnly ? CATALOG_RULES : (await import('./server-rules.ts')).SERVER_RULES;
+    return placeInSource(map, servedFiles.place(findings), rules).map((found) => {
       const finding = found.rule === 'stdout-noise' ? placeNoise(code.project, found, code.entry) : found;
       if (finding.location) return finding;
       if (finding.pointer === undefined) return { ...finding, location: this.target.declaredAt };

@@ -10,10 +10,13 @@ import type { Target } from '../formats/target.ts';
 import { lintCatalog } from '../lint/engine.ts';
 import { applyPolicy } from '../lint/policy.ts';
 import { REHEARSAL } from '../lint/rehearsal.ts';
+import { CatalogText } from '../locate/json/catalog-text.ts';
+import { CatalogPlacer } from '../locate/json/place.ts';
 import { Lines } from '../locate/lines.ts';
 import { listingFindings } from '../probe/rules/broken-listing.ts';
 import { baselinesOfServer, loadBaselines } from '../workspace/baselines.ts';
 import { readText, workspacePath } from '../workspace/files.ts';
+import { snapshotText } from '../workspace/last-catalog.ts';
 import type { ListedServer } from './live-server.ts';
 import { Placer } from './place.ts';
 
@@ -47,7 +50,8 @@ export class Reporter {
     for (const catalog of REHEARSAL) {
       await nextTurn();
       if (this.server) return;
-      lintCatalog(catalog);
+      const placer = new CatalogPlacer(new CatalogText(new Lines('', snapshotText(catalog))));
+      for (const finding of lintCatalog(catalog)) placer.withLocation(finding);
     }
   }
 

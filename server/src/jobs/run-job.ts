@@ -22,14 +22,15 @@ export async function runJob<Report>(
 ): Promise<JobResult<Report> & { traceFile?: string }> {
   const redactor = new Redactor();
   const trace = traceRoot === undefined ? undefined : openTrace(traceRoot, name);
-  const startedAt = performance.now();
+  // `performance` would load a dozen of Node's modules before the server is started.
+  const startedAt = process.uptime();
   let seq = 0;
   let finished = false;
   const emit = (body: EventBody): number => {
     if (finished) return seq;
     const event: JobEvent = {
       seq: ++seq,
-      at_ms: Math.round(performance.now() - startedAt),
+      at_ms: Math.round((process.uptime() - startedAt) * 1000),
       ...redactBody(body, redactor),
     };
     trace?.write(event);

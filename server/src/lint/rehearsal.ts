@@ -1,6 +1,16 @@
 import type { Catalog } from '../formats/catalog.ts';
 import { example } from './text/example.ts';
 
+const NESTED = {
+  $schema: 'http://json-schema.org/draft-07/schema#',
+  type: 'object',
+  properties: {
+    labels: { type: 'array', items: { type: 'object', properties: { name: { type: 'string', description: 'The name of the label' } }, required: ['name'] } },
+  },
+  required: ['labels'],
+  additionalProperties: false,
+};
+
 const toolsSaying = (note: string): Catalog => ({
   tools: [
     example(
@@ -18,6 +28,14 @@ const toolsSaying = (note: string): Catalog => ({
       },
       { annotations: { readOnlyHint: true } },
     ),
+    {
+      name: 'add_labels',
+      title: 'Add labels',
+      description: `Create several labels${note}`,
+      inputSchema: NESTED,
+      outputSchema: NESTED,
+      annotations: { readOnlyHint: false, destructiveHint: false, idempotentHint: true },
+    },
     example('delete_issue', `Delete an issue${note}`, { id: { type: 'string' } }, { required: ['id'] }),
   ],
 });

@@ -56,7 +56,7 @@ export class Child {
       });
     });
     if (child.pid === undefined) return;
-    this.tree = { pid: child.pid, marker };
+    this.tree = { pid: child.pid, marker, startedAt: process.uptime() };
     running.add(this.tree);
     context.emit({ type: 'process', pid: child.pid, status: 'started', marker });
   }

@@ -8,6 +8,8 @@ export const MARKER_VARIABLE = 'MCP_ASSAY_PROCESS';
 export interface ProcessTree {
   pid: number;
   marker?: string;
+  /** Our own uptime at its start, in seconds. */
+  startedAt?: number;
 }
 
 export interface TreeMember {
@@ -21,9 +23,22 @@ export function membersOf(tree: ProcessTree): TreeMember[] {
   return process.platform === 'linux' ? membersInProc(tree) : membersInPs(tree);
 }
 
-function membersInProc({ pid: leader, marker }: ProcessTree): TreeMember[] {
-  return readdirSync('/proc').flatMap((pid) => {
-    if (!/^\d+$/.test(pid)) return [];
+/** Ids are handed out in order, and cannot go all the way round in this many seconds. */
+const TOO_SHORT_FOR_A_LAP = 1;
+
+/** Spares a short job the reading of every older process. */
+function lowestMemberId({ pid, startedAt = -Infinity }: ProcessTree): number {
+  if (process.uptime() - startedAt > TOO_SHORT_FOR_A_LAP) return 0;
+  const newest = Number(readFileSync('/proc/loadavg', 'utf8').split(' ').at(-1));
+  return newest >= pid ? pid : 0;
+}
+
+function membersInProc(tree: ProcessTree): TreeMember[] {
+  const { pid: leader, marker } = tree;
+  const ids = readdirSync('/proc');
+  const lowest = lowestMemberId(tree);
+  return ids.flatMap((pid) => {
+    if (!(Number(pid) >= lowest)) return [];
     try {
       const [, name = '', state, group] = /\((.*)\) (\S) \d+ (\d+)/s.exec(
         readFileSync(`/proc/${pid}/stat`, 'utf8'),

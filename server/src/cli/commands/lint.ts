@@ -1,4 +1,3 @@
-import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import type { PatchChoice } from '../../formats/patch-choice.ts';
 import { lint } from '../../jobs/lint.ts';
@@ -40,8 +39,14 @@ export function addLint(program: Command): void {
           options,
         );
       if (options.watch) return (await import('../watch.ts')).watch(files, run);
-      // One pass ends before inlined code pays for its compiling, which is a quarter of the processor time.
-      setFlagsFromString('--no-turbo-inlining --no-regexp-tier-up');
+      if (files.length > 0) await tuneForOnePass();
       await exit(await run());
     });
+}
+
+/** One pass ends before inlined code pays for its compiling, which is a quarter of the processor time. */
+async function tuneForOnePass(): Promise<void> {
+  // After the loading: once a flag has changed, Node compiles its own modules anew.
+  const [v8] = await Promise.all([import('node:v8'), import('../../jobs/lint-files.ts')]);
+  v8.setFlagsFromString('--no-turbo-inlining --no-regexp-tier-up');
 }

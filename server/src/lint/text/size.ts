@@ -3,7 +3,7 @@ import { shownToModel, textTokens } from '../tokens.ts';
 import { perTool, type Tool } from '../tool.ts';
 
 const SLICES = 10;
-const SLICE_LENGTH = 200;
+const SLICE_LENGTH = 120;
 
 /** Up to `most` positions, spread evenly over `length`. */
 export function spread(length: number, most: number): number[] {

@@ -26,12 +26,12 @@ export function openingOf(description: string): string {
     lines
       .slice(start)
       .join('\n')
-      .split(/\n\s*(?![a-z\s])/)[0] ?? '';
+      .split(/\n\s*(?![a-z\s])/, 1)[0] ?? '';
   const unlabelled = paragraph.replace(
     /^[^A-Za-z[(\u00C0-\u1FFF\u3040-\uD7AF]*(?:[\w ]{1,20} \| |\[[^\]]*\]\s*)?/,
     '',
   );
-  return unlabelled.split(/(?<!\be\.g|\bi\.e)[.!?](?:\s|$)/)[0] ?? '';
+  return unlabelled.split(/(?<!\be\.g|\bi\.e)[.!?](?:\s|$)/, 1)[0] ?? '';
 }
 
 function isHeading(line: string): boolean {

@@ -67,7 +67,7 @@ const readingOf = perTool((tool: Tool): Reading => {
     tool.description
       .trimStart()
       .slice(0, 400)
-      .split(/\n\s*\n/)[0] ?? '',
+      .split(/\n\s*\n/, 1)[0] ?? '',
   ).concat(contentWords(opening));
   const isSaid = (word: string): boolean =>
     lead.some((each) => isKin(each, word) || (word.length > 3 && each.includes(word)));
