@@ -8,6 +8,8 @@ import { FRAME, median, scratchFolder, type Row } from './row.ts';
 
 const EVENTS = 100_000;
 const RUNS = 3;
+/** The editor's own extensions start in the first seconds of a window. */
+const SETTLE_MS = 5000;
 
 /** Calls and their replies, as a job writes them. */
 function traceOf(events: number): string {
@@ -130,21 +132,32 @@ export async function* benchEditor(): AsyncGenerator<Row> {
   writeFileSync(join(folder, 'short.trace.jsonl'), traceOf(10));
   const editor: Editor = await startEditor({ programs: findPrograms(), vsix: packageExtension(folder) });
   try {
-    const window: EditorWindow = await openWindow(editor, folder);
-    // By a command: the editor's count takes in the loading of every extension that the same event wakes.
-    await window.command('MCP Assay: Show Log');
-    await window.page.locator('.output-view').waitFor();
-    await window.openFile('tools.json');
-    // The list draws only the extensions that fit.
-    await window.page.setViewportSize({ width: 1400, height: 2400 });
-    await window.command('Developer: Show Running Extensions');
+    const windows: EditorWindow[] = [];
+    const [ours, builtIn]: number[][] = [[], []];
+    for (let run = 0; run < RUNS; run++) {
+      await windows.at(-1)?.page.close();
+      const opened: EditorWindow = await openWindow(editor, folder);
+      windows.push(opened);
+      // Alone and by a command: the editor's count takes in every other extension that is loading meanwhile.
+      await opened.page.waitForTimeout(SETTLE_MS);
+      await opened.command('MCP Assay: Show Log');
+      await opened.page.locator('.output-view').waitFor();
+      await opened.openFile('tools.json');
+      // The list draws only the extensions that fit.
+      await opened.page.setViewportSize({ width: 1400, height: 2400 });
+      await opened.command('Developer: Show Running Extensions');
+      ours!.push(await activationMs(opened, 'MCP Assay'));
+      builtIn!.push(await activationMs(opened, 'JSON Language Features'));
+      await opened.command('View: Close All Editors');
+    }
     yield {
       name: "Activation by a command, in the editor's own count",
-      ms: await activationMs(window, 'MCP Assay'),
+      ms: median(ours!),
       floor: 'the built-in JSON Language Features',
-      floor_ms: await activationMs(window, 'JSON Language Features'),
+      floor_ms: median(builtIn!),
       target: { ms: 50 },
     };
+    const window = windows.at(-1)!;
     await window.page.setViewportSize({ width: 1400, height: 900 });
     const floor_ms = await openingMs(window, 'short', 10);
     const ms = await openingMs(window, 'long', EVENTS);
