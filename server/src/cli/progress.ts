@@ -62,10 +62,10 @@ export class Progress {
   private begin(step: string): void {
     clearInterval(this.timer);
     this.step = step;
-    const since = performance.now();
+    const since = Date.now();
     this.timer = setInterval(
       () => {
-        const waited = Math.round((performance.now() - since) / 1000);
+        const waited = Math.round((Date.now() - since) / 1000);
         const text = `${step}…${waited > 0 ? ` ${waited} s` : ''}`;
         if (!this.live) return printAside(text);
         process.stderr.write(

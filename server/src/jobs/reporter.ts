@@ -19,6 +19,7 @@ import { readText, workspacePath } from '../workspace/files.ts';
 import { snapshotText } from '../workspace/last-catalog.ts';
 import type { ListedServer } from './live-server.ts';
 import { Placer } from './place.ts';
+import { render } from './render.ts';
 
 /** Takes a live server's findings through the configuration, to their places and out as events. */
 export class Reporter {
@@ -51,7 +52,10 @@ export class Reporter {
       await nextTurn();
       if (this.server) return;
       const placer = new CatalogPlacer(new CatalogText(new Lines('', snapshotText(catalog))));
-      for (const finding of lintCatalog(catalog)) placer.withLocation(finding);
+      const findings = lintCatalog(catalog).map((finding) => placer.withLocation(finding));
+      await render([{ format: FORMATS.findings, tools: 0, findings, suppressed: 0 }], 'text', {
+        root: this.root,
+      });
     }
   }
 

@@ -5,7 +5,14 @@ const NESTED = {
   $schema: 'http://json-schema.org/draft-07/schema#',
   type: 'object',
   properties: {
-    labels: { type: 'array', items: { type: 'object', properties: { name: { type: 'string', description: 'The name of the label' } }, required: ['name'] } },
+    labels: {
+      type: 'array',
+      items: {
+        type: 'object',
+        properties: { name: { type: 'string', description: 'The name of the label' } },
+        required: ['name'],
+      },
+    },
   },
   required: ['labels'],
   additionalProperties: false,

@@ -39,14 +39,16 @@ export function addLint(program: Command): void {
           options,
         );
       if (options.watch) return (await import('../watch.ts')).watch(files, run);
-      if (files.length > 0) await tuneForOnePass();
+      if (files.length > 0) await import('../../jobs/lint-files.ts').then(tuneForOnePass);
+      else setImmediate(tuneForOnePass);
       await exit(await run());
     });
 }
 
-/** One pass ends before inlined code pays for its compiling, which is a quarter of the processor time. */
+/**
+ * One pass ends before inlined code pays for its compiling, which is a quarter of the processor time.
+ * Call it after the first loading, or the server's start: once a flag has changed, Node compiles its own modules anew.
+ */
 async function tuneForOnePass(): Promise<void> {
-  // After the loading: once a flag has changed, Node compiles its own modules anew.
-  const [v8] = await Promise.all([import('node:v8'), import('../../jobs/lint-files.ts')]);
-  v8.setFlagsFromString('--no-turbo-inlining --no-regexp-tier-up');
+  (await import('node:v8')).setFlagsFromString('--no-turbo-inlining --no-regexp-tier-up');
 }
