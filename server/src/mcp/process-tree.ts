@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 
 /** Inherited by all descendants, so that one which leaves the process group is still found. */
 export const MARKER_VARIABLE = 'MCP_ASSAY_PROCESS';
@@ -25,11 +25,13 @@ export function membersOf(tree: ProcessTree): TreeMember[] {
 
 /** Ids are handed out in order, and cannot go all the way round in this many seconds. */
 const TOO_SHORT_FOR_A_LAP = 1;
+/** Ends with the newest id. A sandbox may hide it. */
+const LOAD_FILE = '/proc/loadavg';
 
 /** Spares a short job the reading of every older process. */
 function lowestMemberId({ pid, startedAt = -Infinity }: ProcessTree): number {
-  if (process.uptime() - startedAt > TOO_SHORT_FOR_A_LAP) return 0;
-  const newest = Number(readFileSync('/proc/loadavg', 'utf8').split(' ').at(-1));
+  if (process.uptime() - startedAt > TOO_SHORT_FOR_A_LAP || !existsSync(LOAD_FILE)) return 0;
+  const newest = Number(readFileSync(LOAD_FILE, 'utf8').split(' ').at(-1));
   return newest >= pid ? pid : 0;
 }
 
