@@ -115,17 +115,8 @@ describe.skipIf(programs.missing)("the editor's own views", () => {
     await refusal.waitFor();
     expect(existsSync(join(example, '.mcp-assay'))).toBe(false);
     await refusal.getByRole('button', { name: 'Manage Workspace Trust' }).click();
-    await page
-      .locator('.workspace-trust-editor .monaco-button')
-      .filter({ hasText: /^Trust/ })
-      .first()
-      .click();
+    await window.grantTrust();
     await status('No check yet').waitFor();
-    await page
-      .locator('.monaco-modal-editor-block')
-      .getByRole('button', { name: /^Close/ })
-      .first()
-      .click();
   });
 
   test('a lens runs a case live, and a failure shows as a diff that leads to its trace', async () => {

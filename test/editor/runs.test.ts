@@ -68,17 +68,7 @@ describe.skipIf(programs.missing)('with a model in VS Code', () => {
     expect(await inspector.getByRole('button', { name: /^Run / }).count()).toBe(0);
     expect(existsSync(join(example, '.mcp-assay'))).toBe(false);
     await button('Manage workspace trust').click();
-    await page
-      .locator('.workspace-trust-editor .monaco-button')
-      .filter({ hasText: /^Trust/ })
-      .first()
-      .click();
-    await window.statusItem('Restricted Mode').waitFor({ state: 'detached' });
-    await page
-      .locator('.monaco-modal-editor-block')
-      .getByRole('button', { name: /^Close/ })
-      .first()
-      .click();
+    await window.grantTrust();
   });
 
   test("cases run on the editor's model, and a trial leads to its trace", async () => {

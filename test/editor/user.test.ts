@@ -95,17 +95,7 @@ describe.skipIf(programs.missing)('in VS Code', () => {
     await refusal.waitFor();
     expect(existsSync(join(notes, '.mcp-assay'))).toBe(false);
     await refusal.getByRole('button', { name: 'Manage Workspace Trust' }).click();
-    await page
-      .locator('.workspace-trust-editor .monaco-button')
-      .filter({ hasText: /^Trust/ })
-      .first()
-      .click();
-    await window.statusItem('Restricted Mode').waitFor({ state: 'detached' });
-    await page
-      .locator('.monaco-modal-editor-block')
-      .getByRole('button', { name: /^Close/ })
-      .first()
-      .click();
+    await window.grantTrust();
   });
 
   test('a server leads to its declaration', async () => {

@@ -49,6 +49,20 @@ export async function openWindow(editor, path, pageOptions = {}) {
       await quickOpen(`${file}:${line}:${column}`, name);
       await page.locator(`.editor-instance .monaco-editor.focused[data-uri$="${name}"]`).waitFor();
     },
+    /** In the trust editor, once it has been opened. */
+    async grantTrust() {
+      await page
+        .locator('.workspace-trust-editor .monaco-button')
+        .filter({ hasText: /^Trust/ })
+        .first()
+        .click();
+      await this.statusItem('Restricted Mode').waitFor({ state: 'detached' });
+      await page
+        .locator('.monaco-modal-editor-block')
+        .getByRole('button', { name: /^Close/ })
+        .first()
+        .click();
+    },
     async showServers() {
       await page.locator('.activitybar .action-label[aria-label^="MCP Assay"]').click();
     },
